@@ -1,0 +1,1 @@
+"""Bilingual term extraction and alignment with multi-channel graph neural networks."""
