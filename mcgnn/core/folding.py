@@ -37,7 +37,7 @@ _PLURALS = [
         (r"(.*)theses", r"\1thesis"),
         (r"(.{2,}[^aeiou])ies", r"\1y"),
         (r"(.+(?:ss|x|sh|ch)|focus|corpus|nucleus|status|hiatus)es", r"\1"),
-        (r"(.{2,})(?<!s)(?<!us)(?<!is)s", r"\1"),
+        (r"(.{2,})(?<![sui])s", r"\1"),
     )
 ]
 _FIELDS = re.compile(r".*(?:stics|etics|antics|matics|tactics|emics|onics)")
