@@ -1,0 +1,1 @@
+"""How terms become known: suggesters, review, agreement and retraining."""

@@ -1,0 +1,1 @@
+"""The REST API over review and models."""

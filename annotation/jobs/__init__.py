@@ -1,0 +1,1 @@
+"""Job handlers. Only workers import them, so they may import torch."""

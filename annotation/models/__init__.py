@@ -1,0 +1,1 @@
+"""Tables for review and for trained models."""

@@ -1,0 +1,1 @@
+"""What is known: taxonomy, corpora, concepts and terms; also jobs."""

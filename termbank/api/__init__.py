@@ -1,0 +1,1 @@
+"""The REST API over corpora, the termbase and jobs."""

@@ -1,0 +1,43 @@
+"""Waiting for a job from the command line."""
+
+import time
+
+from django.utils.translation import gettext as _
+from rich.console import Console
+from rich.progress import Progress as Bars
+
+from mcgnn.core.errors import UserError
+from termbank.jobs import queue
+from termbank.jobs.running import run_job
+from termbank.models import Job
+
+POLL_SECONDS = 0.2
+
+
+def wait(job: Job) -> Job:
+    """Show progress until the job ends, running it here if no worker will. Raises `UserError` unless it succeeds."""
+    console = Console(stderr=True)
+    with Bars(console=console, transient=True, disable=not console.is_terminal) as bars:
+        bar = bars.add_task(str(job), total=None)
+        shown = ""
+
+        def show(stage: str, done: int, total: int, /) -> None:
+            nonlocal shown
+            if stage and stage != shown:
+                shown = stage
+                bars.reset(bar, description=stage.replace("[", r"\["))
+            bars.update(bar, completed=done, total=total or None)
+
+        try:
+            while job.is_active:
+                queue.recover()
+                if queue.is_served(job.queue) or not run_job(job.pk, show):
+                    show(job.stage, job.done, job.total)
+                    time.sleep(POLL_SECONDS)
+                job.refresh_from_db()
+        except KeyboardInterrupt:
+            queue.cancel(job)
+            raise
+    if job.status != Job.Status.SUCCEEDED:
+        raise UserError(job.message or _("The job was cancelled."))
+    return job

@@ -1,0 +1,125 @@
+"""Corpora, their documents and their sentence pairs.
+
+An import is written in many short transactions, so that reviewers' saves get in between, and becomes visible in
+one. Each `objects` manager hides what an unfinished import wrote, and superseded pairs; `stored` hides nothing.
+"""
+
+import uuid
+from typing import TypeVar
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from mcgnn.core.pairs import State
+
+_M = TypeVar("_M", bound=models.Model, covariant=True)
+
+NAME_LENGTH = 255
+STATES = [
+    (State.UNREVIEWED.value, _("unreviewed")),
+    (State.PARTLY_REVIEWED.value, _("partly reviewed")),
+    (State.REVIEWED.value, _("reviewed")),
+]
+
+
+class Visible(models.Manager[_M]):
+    def __init__(self, **conditions: object) -> None:
+        super().__init__()
+        self.conditions = conditions
+
+    def get_queryset(self) -> models.QuerySet[_M]:
+        return super().get_queryset().filter(**self.conditions)
+
+
+class Split(models.TextChoices):
+    TRAIN = "train", _("train")
+    DEV = "dev", _("dev")
+    TEST = "test", _("test")
+
+
+class Corpus(models.Model):
+    name = models.CharField(max_length=NAME_LENGTH, unique=True)
+    is_demo = models.BooleanField(default=False, help_text="Made from the model-written starter pairs.")
+    ready = models.BooleanField(default=True, help_text="False until the import that made it is complete.")
+    created = models.DateTimeField(default=timezone.now)
+
+    stored = models.Manager()
+    objects = Visible(ready=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Batch(models.Model):
+    """One import into a corpus."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="batches")
+    source = models.TextField(help_text="The names of the files.")
+    user = models.ForeignKey("termbank.User", models.PROTECT, null=True, related_name="+")
+    change_set = models.UUIDField(default=uuid.uuid4, unique=True)
+    complete = models.BooleanField(default=False)
+    report = models.JSONField(default=dict)
+    created = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.source
+
+
+class Document(models.Model):
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
+    batch = models.ForeignKey(Batch, models.RESTRICT, related_name="+", help_text="The import that made it.")
+    name = models.CharField(max_length=NAME_LENGTH)
+
+    stored = models.Manager()
+    objects = Visible(batch__complete=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["corpus", "name"], name="one_document_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Pair(models.Model):
+    """Its text never changes: a correction is a successor pair, and this one is marked superseded."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+", db_index=False)
+    document = models.ForeignKey(Document, models.RESTRICT, related_name="+")
+    batch = models.ForeignKey(Batch, models.RESTRICT, related_name="+")
+    key = models.CharField(max_length=NAME_LENGTH, help_text="The id that files know it by.")
+    position = models.BigIntegerField(help_text="Order in the corpus, with gaps for successors.")
+    zh = models.TextField()
+    en = models.TextField()
+    digest = models.CharField(max_length=32, help_text="Of both texts, to find duplicates.")
+    search_text = models.TextField()
+    extra = models.JSONField(default=dict, help_text="Other keys of the imported record, for the export.")
+    split = models.CharField(max_length=5, choices=Split)
+    superseded = models.BooleanField(default=False)
+    state = models.CharField(max_length=16, choices=STATES, default=State.UNREVIEWED.value)
+    revision = models.ForeignKey(
+        "termbank.Revision", models.SET_NULL, null=True, related_name="+", help_text="The agreed annotation."
+    )
+    certainty = models.FloatField(null=True, help_text="The lowest confidence among the open suggestions.")
+
+    stored = models.Manager()
+    objects = Visible(superseded=False, batch__complete=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["corpus", "key"], condition=Q(superseded=False), name="one_pair_per_key")
+        ]
+        indexes = [
+            models.Index(fields=["corpus", "position"]),
+            models.Index(fields=["corpus", "state", "position"]),
+            models.Index(fields=["key"]),
+            models.Index(fields=["digest"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,75 @@
+"""Background jobs and the workers that run them."""
+
+from datetime import timedelta
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+
+class Job(models.Model):
+    class Status(models.TextChoices):
+        QUEUED = "queued", _("waiting")
+        RUNNING = "running", _("running")
+        SUCCEEDED = "succeeded", _("finished")
+        FAILED = "failed", _("failed")
+        CANCELLED = "cancelled", _("cancelled")
+
+    ACTIVE = (Status.QUEUED, Status.RUNNING)
+
+    handler = models.CharField(max_length=200, help_text="Dotted path of the function that does the work.")
+    title = models.CharField(max_length=100, help_text="In English; translated when shown.")
+    queue = models.CharField(max_length=16)
+    arguments = models.JSONField(default=dict)
+    lock = models.CharField(max_length=300, blank=True, help_text="Jobs with the same lock never run together.")
+    corpus = models.ForeignKey("termbank.Corpus", models.SET_NULL, null=True, related_name="+")
+    user = models.ForeignKey("termbank.User", models.PROTECT, null=True, related_name="+")
+
+    status = models.CharField(max_length=16, choices=Status, default=Status.QUEUED, db_index=True)
+    lease = models.UUIDField(null=True, help_text="Names the run that may write this row.")
+    lease_until = models.DateTimeField(null=True)
+    crashes = models.PositiveSmallIntegerField(default=0)
+    cancel_requested = models.BooleanField(default=False)
+
+    stage = models.CharField(max_length=200, blank=True)
+    done = models.BigIntegerField(default=0)
+    total = models.BigIntegerField(default=0)
+    seconds_left = models.FloatField(null=True)
+    log = models.TextField(blank=True)
+    message = models.TextField(blank=True, help_text="The outcome, or the reason for failure.")
+    result = models.JSONField(default=dict)
+
+    created = models.DateTimeField(default=timezone.now)
+    started = models.DateTimeField(null=True)
+    finished = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["lock"], condition=Q(status="running") & ~Q(lock=""), name="one_job_per_lock"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return gettext(self.title)
+
+    @property
+    def is_active(self) -> bool:
+        return self.status in self.ACTIVE
+
+    @property
+    def time_left(self) -> timedelta | None:
+        return None if self.seconds_left is None else timedelta(seconds=round(self.seconds_left))
+
+
+class Worker(models.Model):
+    """A worker process, which renews `seen` for as long as it lives."""
+
+    name = models.CharField(max_length=200, unique=True)
+    queues = models.JSONField(default=list)
+    seen = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,34 @@
+"""Making a pair's row from its text."""
+
+import hashlib
+
+from termbank.folding import search_key
+from termbank.models import Batch, Document, Pair, Split
+
+POSITION_STEP = 1 << 20
+
+
+def digest_of(zh: str, en: str) -> str:
+    return hashlib.blake2b(f"{zh}\0{en}".encode(), digest_size=16).hexdigest()
+
+
+def split_of(zh: str) -> Split:
+    """80/10/10 by the Chinese text, so that a repeated sentence is never on both sides of an evaluation."""
+    tenth = int.from_bytes(hashlib.sha256(zh.strip().encode()).digest()[:8]) % 10
+    return {8: Split.DEV, 9: Split.TEST}.get(tenth, Split.TRAIN)
+
+
+def new_pair(zh: str, en: str, *, key: str, batch: Batch, document: Document, position: int, split: str) -> Pair:
+    """An unsaved row with every column that derives from the text filled in."""
+    return Pair(
+        corpus_id=batch.corpus_id,
+        batch=batch,
+        document=document,
+        key=key,
+        position=position,
+        split=split,
+        zh=zh,
+        en=en,
+        digest=digest_of(zh, en),
+        search_text=f"{search_key(zh)}\n{search_key(en)}",
+    )

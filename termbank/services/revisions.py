@@ -1,0 +1,144 @@
+"""Saving annotations: the one place that writes revisions and their query tables."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from django.db import transaction
+from django.db.models import OuterRef, Subquery
+from django.utils.translation import gettext as _
+
+from mcgnn.core import pairs as core
+from mcgnn.core.errors import InputError, UserError
+from mcgnn.core.jsonl import term_of
+from mcgnn.core.validation import validate
+from termbank import signals
+from termbank.folding import term_key
+from termbank.models import Link, Pair, Revision, Span, User
+from termbank.services import suggestions, taxonomy
+from termbank.services.annotations import Annotation, term_columns
+
+
+class Conflict(UserError):
+    """The pair changed after the page was loaded. `kept` holds the refused version, `agreed` the one that stands."""
+
+    def __init__(self, kept: Revision, agreed: Revision | None) -> None:
+        super().__init__(_("This pair was changed while you worked on it. Both versions are kept."))
+        self.kept = kept
+        self.agreed = agreed
+
+
+@dataclass(frozen=True)
+class Change:
+    """One action by one author. Sending it twice saves it once, so a client may repeat a save that got no answer."""
+
+    author: User | None
+    kind: Revision.Kind
+    id: uuid.UUID
+    blind: bool = False
+
+
+def new_change(author: User | None, kind: Revision.Kind = Revision.Kind.REVIEW) -> Change:
+    return Change(author, kind, uuid.uuid4())
+
+
+def save(pair_id: int, annotation: Annotation, *, base: int | None, change: Change, opinion: bool = False) -> Revision:
+    """Make `annotation` the pair's agreed one, or with `opinion` only record it.
+
+    `base` is the id of the agreed revision that the author saw. If another has replaced it, or the pair has been
+    superseded, the annotation is stored beside it and `Conflict` is raised; so call this outside a transaction.
+    """
+    with transaction.atomic():
+        pair = Pair.stored.select_for_update().get(pk=pair_id)
+        revision = Revision.objects.filter(pair=pair, change_set=change.id).first()
+        if revision is None:
+            if base not in (None, pair.revision_id) and not Revision.objects.filter(pair=pair, pk=base).exists():
+                raise InputError(_("The base revision does not belong to this pair."))
+            annotation = checked(pair, annotation, taxonomy.load())
+            if opinion:
+                revision = _add(pair, annotation, base, change, Revision.Standing.OPINION)
+            elif pair.superseded or base != pair.revision_id:
+                revision = _add(pair, annotation, base, change, Revision.Standing.CONFLICT)
+            else:
+                [revision] = agree([(pair, annotation)], change)
+        elif revision.author != change.author:
+            raise InputError(_("This save id has been used by someone else."))
+    if revision.standing == Revision.Standing.CONFLICT:
+        raise Conflict(revision, pair.revision)
+    return revision
+
+
+def checked(pair: Pair, annotation: Annotation, categories: taxonomy.Taxonomy) -> Annotation:
+    """The annotation in stored form, or an `InputError`."""
+    spans = core.in_order(categories.update(annotation.spans))
+    validate(core.Pair(pair.zh, pair.en, spans), categories.current)
+    for side, start, end in annotation.rejected:
+        if not 0 <= start < end <= len(pair.zh if side == "zh" else pair.en):
+            raise InputError(f"the rejected {side} span {start}-{end} is out of range")
+    if annotation.state is core.State.UNREVIEWED and (spans or annotation.rejected):
+        raise InputError("a pair with decisions is partly reviewed or reviewed, not unreviewed")
+    return replace(annotation, spans=spans, rejected=annotation.rejected - {span.place for span in spans})
+
+
+def agree(edits: Sequence[tuple[Pair, Annotation]], change: Change) -> list[Revision]:
+    """Make checked annotations the agreed ones. The caller holds a transaction in which it locked or made the pairs."""
+    pairs = [pair for pair, _annotation in edits]
+    revisions = Revision.objects.bulk_create(
+        _revision(pair, annotation, pair.revision_id, change, Revision.Standing.AGREED) for pair, annotation in edits
+    )
+    if revised := [pair for pair in pairs if pair.revision_id]:
+        Span.stored.filter(pair__in=revised).delete()
+        Link.stored.filter(pair__in=revised).delete()
+    Span.stored.bulk_create(_span(pair, span) for pair, annotation in edits for span in annotation.spans)
+    Link.stored.bulk_create(
+        Link(pair=pair, align_id=link.align_id, category_id=link.zh[0].category, **term_columns(link.spans))
+        for pair, annotation in edits
+        for link in core.links_of(annotation.spans)
+    )
+    added = Revision.objects.filter(pair=OuterRef("pk"), change_set=change.id)
+    Pair.stored.filter(pk__in=[pair.pk for pair in pairs]).update(
+        revision=Subquery(added.values("pk")), state=Subquery(added.values("state"))
+    )
+    for pair, revision in zip(pairs, revisions, strict=True):
+        pair.revision, pair.state = revision, revision.state
+    suggestions.reindex(pairs)
+    signals.revisions_agreed.send(Revision, revisions=revisions)
+    return revisions
+
+
+def _add(pair: Pair, annotation: Annotation, base: int | None, change: Change, standing: str) -> Revision:
+    revision = _revision(pair, annotation, base, change, standing)
+    revision.save()
+    return revision
+
+
+def _revision(pair: Pair, annotation: Annotation, base: int | None, change: Change, standing: str) -> Revision:
+    decided = (
+        core.Span(s.side, s.start, s.end, s.text, s.category, s.align_id, s.no_equivalent) for s in annotation.spans
+    )
+    return Revision(
+        pair=pair,
+        base_id=base,
+        author=change.author,
+        kind=change.kind,
+        standing=standing,
+        blind=change.blind,
+        state=annotation.state.value,
+        terms=[term_of(span) for span in decided],
+        rejected=sorted(map(list, annotation.rejected)),
+        change_set=change.id,
+    )
+
+
+def _span(pair: Pair, span: core.Span) -> Span:
+    return Span(
+        pair=pair,
+        side=span.side,
+        start=span.start,
+        end=span.end,
+        text=span.text,
+        key=term_key(span.side, span.text),
+        category_id=span.category,
+        align_id=span.align_id,
+        no_equivalent=span.no_equivalent,
+    )

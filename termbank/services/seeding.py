@@ -1,0 +1,18 @@
+"""What a new database starts with."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from django.apps import apps as installed
+from django.apps.registry import Apps
+
+NINE_CATEGORIES = Path(__file__).parents[1] / "data" / "taxonomy.json"
+
+
+def seed(apps: Apps = installed, **kwargs: Any) -> None:
+    """Runs after each migration. Categories are never deleted, so a table with none is a new one."""
+    category = apps.get_model("termbank", "Category")
+    if not category.objects.exists():
+        rows = json.loads(NINE_CATEGORIES.read_text(encoding="utf-8"))
+        category.objects.bulk_create(category(position=position, **row) for position, row in enumerate(rows, 1))

@@ -1,0 +1,48 @@
+"""Reading the categories."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from mcgnn.core.folding import fold
+from mcgnn.core.pairs import Span
+from termbank.models import Category
+
+
+@dataclass(frozen=True)
+class Taxonomy:
+    """The categories at one moment. Load it once for a batch of work."""
+
+    active: tuple[Category, ...]
+    current: Mapping[str, str]  # every code there is, to the code that stands for it after merges
+    names: Mapping[str, str]  # folded codes and names, to current codes
+
+    @property
+    def codes(self) -> list[str]:
+        """The codes offered to reviewers and models."""
+        return [category.code for category in self.active]
+
+    def code_for(self, name: str) -> str | None:
+        """Understands a code or a name in either language, in any letter case."""
+        return self.current.get(name) or self.names.get(fold(name))
+
+    def update(self, spans: Iterable[Span]) -> tuple[Span, ...]:
+        """Give spans their categories' current codes. An unknown category is left for validation to refuse."""
+        return tuple(
+            replace(span, category=code) if (code := self.code_for(span.category)) and code != span.category else span
+            for span in spans
+        )
+
+
+def load() -> Taxonomy:
+    categories = {category.code: category for category in Category.objects.all()}
+    current = {}
+    for code, category in categories.items():
+        while category.merged_into_id:
+            category = categories[category.merged_into_id]
+        current[code] = category.code
+    names = {fold(name): current[c.code] for c in categories.values() for name in (c.name_zh, c.name_en)}
+    return Taxonomy(
+        active=tuple(c for c in categories.values() if not c.retired and not c.merged_into_id),
+        current=current,
+        names=names | {fold(code): target for code, target in current.items()},
+    )

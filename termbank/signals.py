@@ -1,0 +1,9 @@
+"""What services announce, so that `annotation` can react without termbank importing it."""
+
+from django.dispatch import Signal
+
+# Sent outside any transaction, with `corpus` and `pairs` (a queryset), once new pairs are visible.
+pairs_added = Signal()
+
+# Sent inside the transaction, with `revisions` (a list), after they became their pairs' agreed ones.
+revisions_agreed = Signal()

@@ -1,0 +1,35 @@
+"""The `termbank` command: Django's commands, on a home that is ready, with failures as messages."""
+
+import logging
+import os
+import sys
+
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+from django.db import Error as DatabaseError
+
+from mcgnn.core.errors import UserError
+from termbank.site.schema import prepare_database
+
+_NEED_NO_TABLES = {"help", "check", "compilemessages", "makemessages", "makemigrations", "migrate", "showmigrations"}
+
+
+def main() -> None:
+    # Not setdefault: the variable may be left over from another Django project.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "termbank.site.settings"
+    arguments = sys.argv[1:] or ["help"]
+    try:
+        django.setup()
+        if arguments[0] not in _NEED_NO_TABLES and not {"-h", "--help", "--version"} & set(arguments):
+            prepare_database()
+        execute_from_command_line(["termbank", *arguments])
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except (UserError, OSError, ImproperlyConfigured) as error:
+        sys.exit(f"termbank: {error}")
+    except DatabaseError as error:
+        sys.exit(f"termbank: the database reports: {error}")
+    except Exception as error:
+        logging.getLogger(__name__).exception("termbank %s failed", arguments[0])
+        sys.exit(f"termbank: unexpected {type(error).__name__}: {error}. Details are in termbank.log in the home.")

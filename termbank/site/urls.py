@@ -1,0 +1,17 @@
+"""The root of the URL tree. `annotation` is included by name, since termbank does not import it."""
+
+from django.contrib import admin
+from django.urls import include, path, re_path
+from django.views.generic import RedirectView
+
+from termbank.api.errors import UnknownRoute
+
+urlpatterns = [
+    path("", include("annotation.urls")),
+    path("", include("termbank.urls")),
+    path("api/v1/", include("annotation.api.urls")),
+    path("api/v1/", include("termbank.api.urls")),
+    re_path(r"^api/", UnknownRoute.as_view(), name="api-unknown"),
+    path("admin/login/", RedirectView.as_view(pattern_name="login", query_string=True), name="admin-login"),
+    path("admin/", admin.site.urls),
+]

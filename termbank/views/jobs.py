@@ -1,0 +1,44 @@
+"""Jobs and workers."""
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from termbank.jobs import queue
+from termbank.models import Job
+from termbank.services import access, jobs
+
+
+def job_list(request: HttpRequest) -> HttpResponse:
+    page = Paginator(jobs.visible_to(access.user_of(request)), 30).get_page(request.GET.get("page"))
+    return render(request, "jobs/list.html", {"page": page, "workers": queue.live_workers()})
+
+
+def job_detail(request: HttpRequest, job_id: int) -> HttpResponse:
+    return render(request, "jobs/detail.html", {"job": _job(request, job_id)})
+
+
+def job_card(request: HttpRequest, job_id: int) -> HttpResponse:
+    """Polled while the job is active. When it ends the page reloads, to show what it changed."""
+    job = _job(request, job_id)
+    response = render(request, "jobs/card.html", {"job": job, "unserved": not queue.is_served(job.queue)})
+    if not job.is_active:
+        response["HX-Refresh"] = "true"
+    return response
+
+
+@require_POST
+def cancel(request: HttpRequest, job_id: int) -> HttpResponse:
+    queue.cancel(_job(request, job_id))
+    return redirect("job", job_id)
+
+
+@require_POST
+def retry(request: HttpRequest, job_id: int) -> HttpResponse:
+    queue.retry(_job(request, job_id))
+    return redirect("job", job_id)
+
+
+def _job(request: HttpRequest, job_id: int) -> Job:
+    return get_object_or_404(jobs.visible_to(access.user_of(request)), pk=job_id)

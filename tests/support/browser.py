@@ -1,0 +1,34 @@
+"""Browser pages that are logged in and that notice errors."""
+
+from django.conf import settings
+from django.test import Client
+
+
+class Visits:
+    def __init__(self, browser, url):
+        self.browser = browser
+        self.url = url
+        self.contexts = []
+        self.errors = []
+
+    def open(self, user, path="/", **options):
+        """`options` go to Playwright's context: color_scheme, locale, viewport and so on."""
+        context = self.browser.new_context(
+            **{"base_url": self.url, "viewport": {"width": 1280, "height": 800}, **options}
+        )
+        self.contexts.append(context)
+        context.on("weberror", lambda error: self.errors.append(str(error.error)))
+        context.on("console", lambda line: "Content Security Policy" in line.text and self.errors.append(line.text))
+        if user:
+            client = Client()
+            client.force_login(user)
+            name = settings.SESSION_COOKIE_NAME
+            context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": self.url}])
+        page = context.new_page()
+        page.goto(path)
+        return page
+
+    def close(self):
+        for context in self.contexts:
+            context.close()
+        assert not self.errors
