@@ -7,3 +7,7 @@ pairs_added = Signal()
 
 # Sent inside the transaction, with `revisions` (a list), after they became their pairs' agreed ones.
 revisions_agreed = Signal()
+
+# Sent about every five seconds, outside any transaction, by one process at a time. Receivers must be quick: they
+# enqueue work and do none. An exception in one is logged and does not stop the others.
+tick = Signal()

@@ -7,6 +7,8 @@ from playwright.sync_api import sync_playwright
 from tests.support.browser import Visits
 from tests.support.corpora import hard_text, make_corpus, make_user
 
+pytest_plugins = ["tests.support.services"]
+
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 

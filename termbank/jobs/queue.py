@@ -7,8 +7,10 @@ from typing import Any
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from termbank.jobs import broker
 from termbank.jobs.kinds import Kind
 from termbank.models import Corpus, Job, User, Worker
 
@@ -30,9 +32,18 @@ def enqueue(
     for job in Job.objects.filter(handler=kind.handler, status=Job.Status.QUEUED, corpus=corpus):
         if job.arguments == wanted:
             return job
-    return Job.objects.create(
-        handler=kind.handler, title=kind.title, queue=kind.queue, arguments=wanted, user=user, corpus=corpus, lock=lock
+    added = Job.objects.create(
+        handler=kind.handler,
+        title=kind.title,
+        queue=kind.queue,
+        arguments=wanted,
+        user=user,
+        corpus=corpus,
+        lock=lock,
+        language=get_language() or "en",
     )
+    transaction.on_commit(lambda: broker.deliver([added]))
+    return added
 
 
 def active(kind: Kind) -> QuerySet[Job]:
@@ -50,19 +61,36 @@ def retry(job: Job) -> None:
     Job.objects.filter(pk=job.pk, status__in=[Job.Status.FAILED, Job.Status.CANCELLED]).update(
         status=Job.Status.QUEUED, cancel_requested=False, crashes=0, message="", finished=None
     )
+    transaction.on_commit(lambda: broker.deliver([job]))
+
+
+def ready() -> QuerySet[Job]:
+    """Waiting jobs whose lock is free, oldest first."""
+    held = Job.objects.filter(status=Job.Status.RUNNING).exclude(lock="").values("lock")
+    return Job.objects.filter(status=Job.Status.QUEUED).exclude(lock__in=held).order_by("pk")
+
+
+def redeliver() -> None:
+    """Make up for messages that the broker lost, or that came while the job's lock was held."""
+    broker.deliver(ready().only("queue"), only_if_idle=True)
+
+
+def lost() -> QuerySet[Job]:
+    return Job.objects.filter(status=Job.Status.RUNNING, lease_until__lt=timezone.now())
 
 
 def recover() -> None:
     """Take back the jobs whose runs stopped renewing their leases."""
-    now = timezone.now()
-    lost = Job.objects.filter(status=Job.Status.RUNNING, lease_until__lt=now)
-    if lost.exists():
-        lost.filter(cancel_requested=True).update(status=Job.Status.CANCELLED, lease=None, finished=now)
-        message = _("The worker died each time it ran this job. The machine may be out of memory.")
-        lost.filter(crashes__gte=MAX_CRASHES).update(
-            status=Job.Status.FAILED, lease=None, finished=now, message=message
-        )
-        lost.update(status=Job.Status.QUEUED, lease=None, crashes=F("crashes") + 1)
+    put_back(lost(), _("The worker died each time it ran this job. The machine may be out of memory."))
+
+
+@transaction.atomic
+def put_back(interrupted: QuerySet[Job], cause: str) -> None:
+    """Let these jobs run again, but for those that were cancelled, and those interrupted too often, which fail."""
+    ended = {"lease": None, "finished": timezone.now()}
+    interrupted.filter(cancel_requested=True).update(status=Job.Status.CANCELLED, **ended)
+    interrupted.filter(crashes__gte=MAX_CRASHES).update(status=Job.Status.FAILED, message=cause, **ended)
+    interrupted.update(status=Job.Status.QUEUED, lease=None, crashes=F("crashes") + 1)
 
 
 def live_workers() -> QuerySet[Worker]:

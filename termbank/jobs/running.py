@@ -7,21 +7,23 @@ import uuid
 from typing import Any
 
 from django.db import Error as DatabaseError
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import QuerySet
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from mcgnn.core.errors import UserError
 from mcgnn.core.progress import Progress, silent
 from termbank.jobs.kinds import Outcome
-from termbank.jobs.queue import LEASE
+from termbank.jobs.queue import LEASE, put_back
 from termbank.models import Job
 
 HEARTBEAT_SECONDS = 1.0
 
 logger = logging.getLogger(__name__)
+
+_leases: set[uuid.UUID | None] = set()  # of the jobs that this process is running
 
 
 class Stopped(BaseException):
@@ -74,8 +76,7 @@ class Run:
         connection.close()
 
     def _end(self, status: str, message: str = "", result: dict[str, Any] | None = None) -> None:
-        if not connection.in_atomic_block:
-            connection.close_if_unusable_or_obsolete()
+        _reconnect()
         self._own_row().update(
             status=status, message=message, result=result or {}, lease=None, finished=timezone.now(), **self._report
         )
@@ -89,14 +90,20 @@ def run_job(job_id: int, watcher: Progress = silent) -> bool:
     run, ended = Run(job, watcher), threading.Event()
     heartbeat = threading.Thread(target=run._keep_alive, args=(ended,), daemon=True)
     heartbeat.start()
+    _leases.add(job.lease)
     try:
-        outcome: Outcome = import_string(job.handler)(run, **job.arguments)
+        with translation.override(job.language):
+            outcome: Outcome = import_string(job.handler)(run, **job.arguments)
         run._end(Job.Status.SUCCEEDED, outcome.message, dict(outcome.result))
     except Stopped:
         run._end(Job.Status.CANCELLED)
     except KeyboardInterrupt:
         run._end(Job.Status.CANCELLED)
         raise
+    except (OperationalError, InterfaceError) as error:  # the database restarted, say: no fault of the job's
+        logger.exception("Job %s lost the database", job.pk)
+        _reconnect()
+        put_back(run._own_row(), _("The database reports: %(error)s") % {"error": error})
     except (UserError, OSError) as error:
         run._end(Job.Status.FAILED, str(error))
     except Exception as error:
@@ -107,7 +114,20 @@ def run_job(job_id: int, watcher: Progress = silent) -> bool:
     finally:
         ended.set()
         heartbeat.join()
+        _leases.discard(job.lease)
     return True
+
+
+def hand_back() -> None:
+    """Return this process's jobs to the queue, as it is about to exit."""
+    own = Job.objects.filter(status=Job.Status.RUNNING, lease__in=list(_leases))
+    own.filter(cancel_requested=True).update(status=Job.Status.CANCELLED, lease=None, finished=timezone.now())
+    own.update(status=Job.Status.QUEUED, lease=None)
+
+
+def _reconnect() -> None:
+    if not connection.in_atomic_block:
+        connection.close_if_unusable_or_obsolete()
 
 
 def _claim(job_id: int) -> Job | None:

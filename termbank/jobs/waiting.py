@@ -9,6 +9,7 @@ from rich.progress import Progress as Bars
 from mcgnn.core.errors import UserError
 from termbank.jobs import queue
 from termbank.jobs.running import run_job
+from termbank.jobs.tick import Recovery
 from termbank.models import Job
 
 POLL_SECONDS = 0.2
@@ -16,7 +17,7 @@ POLL_SECONDS = 0.2
 
 def wait(job: Job) -> Job:
     """Show progress until the job ends, running it here if no worker will. Raises `UserError` unless it succeeds."""
-    console = Console(stderr=True)
+    console, recover = Console(stderr=True), Recovery()
     with Bars(console=console, transient=True, disable=not console.is_terminal) as bars:
         bar = bars.add_task(str(job), total=None)
         shown = ""
@@ -30,7 +31,7 @@ def wait(job: Job) -> Job:
 
         try:
             while job.is_active:
-                queue.recover()
+                recover()
                 if queue.is_served(job.queue) or not run_job(job.pk, show):
                     show(job.stage, job.done, job.total)
                     time.sleep(POLL_SECONDS)

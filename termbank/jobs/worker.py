@@ -1,71 +1,75 @@
-"""The worker that needs no broker: one thread per queue, polling the jobs table."""
+"""The loops of a worker process and of the scheduler."""
 
 import logging
 import os
 import socket
 import threading
 from collections.abc import Callable, Sequence
+from functools import partial
 
+from django.conf import settings
 from django.db import close_old_connections
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
-from termbank.jobs import queue
-from termbank.jobs.running import run_job
-from termbank.models import Job, Worker
+from termbank.jobs import queue, running
+from termbank.jobs.tick import TICK_SECONDS, Recovery, tick
+from termbank.models import Worker
 
 POLL_SECONDS = 0.5
-PRESENCE_SECONDS = 5.0
 
 logger = logging.getLogger(__name__)
 
 
 def work(queues: Sequence[str], stop: threading.Event) -> None:
-    """Run jobs until `stop` is set. Jobs still running then go back to the queue, and the process must exit."""
-    name = f"{socket.gethostname()}:{os.getpid()}"
-    lanes = [_Lane(lane) for lane in queues]
-    for lane in lanes:
-        threading.Thread(target=_repeat, args=(lane.run_next, POLL_SECONDS, stop), daemon=True).start()
+    """Run jobs, one thread a queue, until `stop` is set. Running jobs then go back, and the process must exit.
 
-    def announce() -> bool:
+    With Celery a process serves one queue.
+    """
+    name = f"{socket.gethostname()}:{os.getpid()}"
+    take = import_string("termbank.jobs.consuming.consume") if settings.REDIS_URL else _run_next
+    for lane in queues:
+        threading.Thread(target=_repeat, args=(partial(take, lane), POLL_SECONDS, stop), daemon=True).start()
+    if not settings.REDIS_URL:
+        threading.Thread(target=_repeat, args=(tick, TICK_SECONDS, stop), daemon=True).start()
+    recover = Recovery()
+
+    def announce() -> None:
         Worker.objects.update_or_create(name=name, defaults={"queues": list(queues), "seen": timezone.now()})
-        queue.recover()
-        return False
+        recover()
 
     try:
-        _repeat(announce, PRESENCE_SECONDS, stop)
+        _repeat(announce, TICK_SECONDS, stop)
     finally:
-        unfinished = Job.objects.filter(pk__in=[lane.job_id for lane in lanes], status=Job.Status.RUNNING)
-        unfinished.update(status=Job.Status.QUEUED, lease=None)
+        running.hand_back()
         Worker.objects.filter(name=name).delete()
 
 
-class _Lane:
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.job_id = 0
+def beat(stop: threading.Event) -> None:
+    """The tick runs here and not as a message, so it neither waits behind a long job nor needs the broker."""
+    recover = Recovery()
 
-    def run_next(self) -> bool:
-        held = Job.objects.filter(status=Job.Status.RUNNING).exclude(lock="").values("lock")
-        job = (
-            Job.objects.filter(queue=self.name, status=Job.Status.QUEUED).exclude(lock__in=held).order_by("pk").first()
-        )
-        if job is None:
-            return False
-        self.job_id = job.pk
-        try:
-            return run_job(job.pk)
-        finally:
-            self.job_id = 0
+    def step() -> None:
+        recover()
+        tick()
+
+    _repeat(step, TICK_SECONDS, stop)
 
 
-def _repeat(step: Callable[[], bool], pause: float, stop: threading.Event) -> None:
-    """`step` returns whether there may be more to do at once. A database that is away does not end the worker."""
+def _run_next(lane: str) -> bool:
+    job = queue.ready().filter(queue=lane).first()
+    return job is not None and running.run_job(job.pk)
+
+
+def _repeat(step: Callable[[], bool | None], pause: float, stop: threading.Event) -> None:
+    """`step` returns whether there may be more to do at once. A database that is away does not end the loop."""
     while not stop.is_set():
-        busy = False
+        busy = None
         try:
             close_old_connections()
             busy = step()
         except Exception:
             logger.exception("The worker will try again")
+            stop.wait(1)
         if not busy:
             stop.wait(pause)

@@ -2,8 +2,8 @@
 
 from termbank.models.annotations import Link, Revision, Span
 from termbank.models.corpus import Batch, Corpus, Document, Pair, Split
-from termbank.models.jobs import Job, Worker
-from termbank.models.people import AuditEntry, Membership, Role, User
+from termbank.models.jobs import Job, Tick, Worker
+from termbank.models.people import AuditEntry, Invitation, Membership, Role, User
 from termbank.models.suggestions import Candidate, Suggestion
 from termbank.models.taxonomy import Category
 
@@ -14,6 +14,7 @@ __all__ = [
     "Category",
     "Corpus",
     "Document",
+    "Invitation",
     "Job",
     "Link",
     "Membership",
@@ -23,6 +24,7 @@ __all__ = [
     "Span",
     "Split",
     "Suggestion",
+    "Tick",
     "User",
     "Worker",
 ]

@@ -26,6 +26,7 @@ class Job(models.Model):
     lock = models.CharField(max_length=300, blank=True, help_text="Jobs with the same lock never run together.")
     corpus = models.ForeignKey("termbank.Corpus", models.SET_NULL, null=True, related_name="+")
     user = models.ForeignKey("termbank.User", models.PROTECT, null=True, related_name="+")
+    language = models.CharField(max_length=16, default="en", help_text="Its messages are written in this one.")
 
     status = models.CharField(max_length=16, choices=Status, default=Status.QUEUED, db_index=True)
     lease = models.UUIDField(null=True, help_text="Names the run that may write this row.")
@@ -73,3 +74,12 @@ class Worker(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Tick(models.Model):
+    """One row: when the scheduler last ran."""
+
+    last = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return str(self.last)

@@ -40,3 +40,17 @@ class AuditEntry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.action} {self.subject}"
+
+
+class Invitation(models.Model):
+    """A link that gives one person a role in a corpus, and an account if they have none."""
+
+    digest = models.CharField(max_length=64, unique=True, help_text="Of the link's secret, which is not stored.")
+    corpus = models.ForeignKey("termbank.Corpus", models.CASCADE, related_name="+")
+    role = models.PositiveSmallIntegerField(choices=Role)
+    note = models.CharField(max_length=100, blank=True, help_text="Who it is meant for.")
+    inviter = models.ForeignKey(User, models.PROTECT, related_name="+")
+    expires = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.note or self.get_role_display()

@@ -1,11 +1,7 @@
 """The web server, and the job worker that lives and dies with it."""
 
 import signal
-import subprocess
-import sys
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable
 
 from django.conf import settings
 from django.urls import reverse
@@ -13,6 +9,7 @@ from waitress.server import create_server
 
 from mcgnn.core.errors import UserError
 from termbank.services import accounts
+from termbank.site import processes
 from termbank.site.wsgi import application
 
 MAX_REQUEST_BYTES = 4 << 30
@@ -37,27 +34,6 @@ def serve(host: str, port: int, *, with_worker: bool, say: Callable[[str], None]
         say(f"Create the administrator at this one-time link:\n{link}")
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
-    with _worker() if with_worker else nullcontext():
+    helpers = [["worker"], ["beat"]] if settings.REDIS_URL else [["worker"]]
+    with processes.supervised(helpers if with_worker else []):
         server.run()
-
-
-@contextmanager
-def _worker() -> Iterator[None]:
-    """Keep one worker running, starting another if it dies."""
-    stop = threading.Event()
-
-    def supervise() -> None:
-        while not stop.is_set():
-            command = [sys.executable, "-m", "termbank.site", "worker", "--until-stdin-closes"]
-            with subprocess.Popen(command, stdin=subprocess.PIPE) as process:  # leaving closes the pipe and waits
-                while process.poll() is None and not stop.wait(1):
-                    pass
-            stop.wait(1)
-
-    supervisor = threading.Thread(target=supervise)
-    supervisor.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        supervisor.join()

@@ -85,6 +85,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+REDIS_URL = env.str("REDIS_URL", default="")
+
 MEDIA_ROOT = HOME / "files"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]

@@ -1,35 +1,39 @@
+import multiprocessing
 import os
-import signal
 import sys
-import threading
-from argparse import SUPPRESS, ArgumentParser
+from argparse import ArgumentParser
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand
 
 from termbank.jobs.kinds import QUEUES
 from termbank.jobs.worker import work
+from termbank.site import processes
 
 
 class Command(BaseCommand):
-    help = "Run background jobs until stopped."
+    help = "Run background jobs until stopped: through Celery if REDIS_URL is set, and otherwise by polling."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--queues", nargs="+", choices=QUEUES, default=list(QUEUES))
-        parser.add_argument("--until-stdin-closes", action="store_true", help=SUPPRESS)
+        processes.add_child_option(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        stop = threading.Event()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: stop.set())
-        if options["until_stdin_closes"]:  # the server holds the other end, so the worker never outlives it
-            threading.Thread(target=_stop_at_end_of_input, args=(stop,), daemon=True).start()
-        work(options["queues"], stop)
-        sys.stdout.flush()
-        os._exit(0)  # a job's thread may be deep inside a native library
-
-
-def _stop_at_end_of_input(stop: threading.Event) -> None:
-    os.read(sys.stdin.fileno(), 1)
-    stop.set()
+        queues = sorted(set(options["queues"]))
+        stop = processes.stop_signal(options["until_stdin_closes"])
+        if not options["until_stdin_closes"]:
+            print(f"Working on the queues: {', '.join(queues)}. Ctrl+C stops it.", flush=True)
+        if settings.REDIS_URL and len(queues) > 1:
+            with processes.supervised([["worker", "--queues", name] for name in queues]):
+                while not stop.wait(1):
+                    pass
+            return
+        try:
+            work(queues, stop)
+        finally:
+            for child in multiprocessing.active_children():
+                child.kill()
+            sys.stdout.flush()
+            os._exit(0)  # a job's thread may be deep inside a native library
