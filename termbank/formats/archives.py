@@ -1,0 +1,43 @@
+"""The check that XLSX and DOCX files pass before a library unpacks them."""
+
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
+
+from django.utils.translation import gettext as _
+
+from mcgnn.core.errors import InputError, UserError
+from termbank.formats.limits import MAX_COMPRESSION, MAX_UNPACKED, MEGABYTE, size_of
+
+MAX_MEMBERS = 50_000
+
+
+def is_zip(file: IO[bytes]) -> bool:
+    file.seek(0)
+    return file.read(4) == b"PK\x03\x04"
+
+
+def members(file: IO[bytes]) -> dict[str, int]:
+    """The unpacked size of each member, by name. `zipfile` never reads past the size that a member declares."""
+    allowed = min(MAX_UNPACKED, max(size_of(file) * MAX_COMPRESSION, 10 * MEGABYTE))
+    with damage_reported(), zipfile.ZipFile(file) as archive:
+        entries = archive.infolist()
+        if len(entries) > MAX_MEMBERS or sum(entry.file_size for entry in entries) > allowed:
+            raise InputError(_("the file unpacks to more than %(limit)d MB") % {"limit": allowed // MEGABYTE})
+        for entry in entries:
+            with archive.open(entry) as member:
+                if entry.filename.endswith((".xml", ".rels")) and b"<!DOCTYPE" in member.read(4096):
+                    raise InputError(_("the file declares XML entities, which are not allowed"))
+    return {entry.filename: entry.file_size for entry in entries}
+
+
+@contextmanager
+def damage_reported() -> Iterator[None]:
+    """zipfile, openpyxl and python-docx meet a damaged file with any of a dozen exceptions."""
+    try:
+        yield
+    except UserError:
+        raise
+    except Exception as error:
+        raise InputError(_("the file is damaged or cut short (%(cause)s)") % {"cause": str(error)[:200]}) from None

@@ -1,0 +1,48 @@
+"""Bytes to text."""
+
+import io
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from typing import IO
+
+from charset_normalizer import from_bytes
+from django.utils.translation import gettext as _
+
+from mcgnn.core.errors import InputError
+from termbank.formats.limits import MAX_RECORD, record_too_large
+
+ENCODINGS = ["utf_8", "utf_16", "gb18030"]
+SAMPLE = 1 << 18
+
+
+@contextmanager
+def opened(file: IO[bytes], longest_line: int = MAX_RECORD) -> Iterator[IO[str]]:
+    """The file from its start as text, with its line ends as they are. The file stays open."""
+    file.seek(0)
+    sample = file.read(SAMPLE) + file.readline(longest_line)
+    if len(sample) % 2 and file.read(1):  # half of a UTF-16 line end
+        sample = sample[:-1]
+    found = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    refusal = InputError(_("this is not text in UTF-8, UTF-16 or GB18030, or it is cut short; save it as UTF-8"))
+    if found is None:
+        raise refusal
+    file.seek(0)
+    text = io.TextIOWrapper(file, "utf_8_sig" if found.encoding == "utf_8" else found.encoding, newline="")
+    try:
+        yield text
+    except UnicodeError:
+        raise refusal from None
+    finally:
+        if not file.closed:
+            text.detach()
+
+
+def lines(file: IO[bytes]) -> Generator[str, None, None]:
+    """Each line with its line end. The text is never in memory whole."""
+    with opened(file) as text:
+        for number, line in enumerate(iter(lambda: text.readline(MAX_RECORD), ""), 1):
+            if len(line) == MAX_RECORD:
+                raise record_too_large(number)
+            if "\0" in line:
+                raise InputError(_("this is not a text file: it contains U+0000"), line=number)
+            yield line

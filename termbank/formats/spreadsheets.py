@@ -1,0 +1,100 @@
+"""Writing CSV and XLSX in which every cell stays text: -ing, +voice and =了 are terms, not formulas."""
+
+import codecs
+import csv
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import IO, Any
+
+from django.utils.translation import gettext as _
+from openpyxl import Workbook
+from openpyxl.cell import Cell, WriteOnlyCell
+from openpyxl.styles import Alignment, Font
+from openpyxl.utils import get_column_letter
+
+from mcgnn.core.errors import UserError
+
+CSV_TYPE = "text/csv; charset=utf-8"
+XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+MAX_ROWS = 1_048_576
+MAX_CELL = 32_767
+
+Value = str | int | float | None
+
+_FORMULA = re.compile("'*[-=+@\t\r\n－＝＋＠]")
+_NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+_ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`widths` are in characters, by header; text in those columns wraps."""
+
+    title: str
+    header: Sequence[str]
+    rows: Iterable[Sequence[Value]]
+    widths: Mapping[str, int] | None = None
+
+
+def write_csv(out: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[Value]]) -> None:
+    out.write(codecs.BOM_UTF8)  # without it, Excel assumes the system's code page
+    writer = csv.writer(codecs.getwriter("utf-8")(out), quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(map(_guarded, header))
+    writer.writerows(map(_guarded, row) for row in rows)
+
+
+def write_xlsx(out: IO[bytes], sheets: Iterable[Sheet]) -> None:
+    """Rows that do not fit a sheet go on in another."""
+    book = Workbook(write_only=True)
+    wrapped = Alignment(wrap_text=True, vertical="top")
+    for sheet in sheets:
+        page = _page(book, sheet)
+        wide = {at for at, name in enumerate(sheet.header) if name in (sheet.widths or {})}
+        for count, row in enumerate(sheet.rows):
+            if count and not count % (MAX_ROWS - 1):
+                page = _page(book, sheet)
+            cells = [_cell(page, value) for value in row]
+            for at in wide:
+                cells[at].alignment = wrapped
+            page.append(cells)
+    book.save(out)
+
+
+def from_csv_cell(text: str) -> str:
+    """Take off the apostrophe that `write_csv` put on."""
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def from_xlsx_cell(text: str) -> str:
+    """XLSX spells control characters as _x000D_."""
+    return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), text)
+
+
+def _guarded(value: Value) -> Value:
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def _page(book: Workbook, sheet: Sheet) -> Any:
+    page = book.create_sheet(re.sub(r"[\\*?:/\[\]]", " ", sheet.title)[:28])
+    page.freeze_panes = "A2"
+    header = [_cell(page, name) for name in sheet.header]
+    for number, (name, cell) in enumerate(zip(sheet.header, header, strict=True), 1):
+        page.column_dimensions[get_column_letter(number)].width = (sheet.widths or {}).get(name, 16)
+        cell.font = Font(bold=True)
+    page.append(header)
+    return page
+
+
+def _cell(page: Any, value: Value) -> Cell:
+    if not isinstance(value, str) or not value:
+        return WriteOnlyCell(page, None if value == "" else value)
+    text = _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
+    if len(text) > MAX_CELL:
+        cause = _("A cell of XLSX holds %(limit)d characters, and “%(text)s…” is longer. Choose CSV instead.")
+        raise UserError(cause % {"limit": MAX_CELL, "text": value[:30]})
+    cell = WriteOnlyCell(page, text)
+    cell.data_type = "s"
+    if _FORMULA.match(text):
+        cell.quotePrefix = True  # so that it also stays text when someone edits it
+    return cell
