@@ -101,6 +101,8 @@ class Pair(models.Model):
     extra = models.JSONField(default=dict, help_text="Other keys of the imported record, for the export.")
     split = models.CharField(max_length=5, choices=Split)
     superseded = models.BooleanField(default=False)
+    predecessors = models.ManyToManyField("self", symmetrical=False, related_name="successors")
+    alignment_score = models.FloatField(null=True, help_text="From 0 to 1, if the aligner made it and nobody checked.")
     state = models.CharField(max_length=16, choices=STATES, default=State.UNREVIEWED.value)
     revision = models.ForeignKey(
         "termbank.Revision", models.SET_NULL, null=True, related_name="+", help_text="The agreed annotation."
