@@ -1,5 +1,12 @@
 from django.apps import AppConfig
+from django.utils.module_loading import import_string
+
+from termbank import signals
 
 
 class AnnotationConfig(AppConfig):
     name = "annotation"
+
+    def ready(self) -> None:
+        signals.pairs_added.connect(import_string("annotation.services.glossary.on_pairs_added"))
+        signals.suggestions_needed.connect(import_string("annotation.services.glossary.on_suggestions_needed"))

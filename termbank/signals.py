@@ -5,6 +5,12 @@ from django.dispatch import Signal
 # Sent outside any transaction, with `corpus` and `pairs` (a queryset), once new pairs are visible.
 pairs_added = Signal()
 
+# Sent outside any transaction, after pairs stopped being visible: an import was undone, or a repair superseded them.
+pairs_removed = Signal()
+
+# Sent outside any transaction, with `progress`, by whoever is about to read many pairs' stored suggestions.
+suggestions_needed = Signal()
+
 # Sent inside the transaction, with `revisions` (a list), after they became their pairs' agreed ones.
 revisions_agreed = Signal()
 

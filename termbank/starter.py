@@ -1,5 +1,6 @@
-"""The model-written glossary and pairs that ship with Termbank."""
+"""The model-written glossary and pairs that ship with Termbank. They never enter the termbase's tables."""
 
+from functools import cache
 from pathlib import Path
 
 from mcgnn.core import glossary, jsonl
@@ -13,6 +14,7 @@ def pairs() -> list[Pair]:
         return list(jsonl.read(lines))
 
 
-def entries() -> list[glossary.Entry]:
+@cache
+def entries() -> tuple[glossary.Entry, ...]:
     with (FOLDER / "terms.tsv").open(encoding="utf-8", newline="") as lines:
-        return list(glossary.read(lines))
+        return tuple(glossary.read(lines))

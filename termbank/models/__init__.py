@@ -6,12 +6,28 @@ from termbank.models.jobs import Job, Tick, Worker
 from termbank.models.people import AuditEntry, Invitation, Membership, Role, User
 from termbank.models.suggestions import Candidate, Suggestion
 from termbank.models.taxonomy import Category
+from termbank.models.termbase import (
+    ChangedTerm,
+    Classification,
+    Concept,
+    ConceptChange,
+    ConceptComment,
+    Refusal,
+    Relation,
+    Term,
+    Termbase,
+)
 
 __all__ = [
     "AuditEntry",
     "Batch",
     "Candidate",
     "Category",
+    "ChangedTerm",
+    "Classification",
+    "Concept",
+    "ConceptChange",
+    "ConceptComment",
     "Corpus",
     "Document",
     "Invitation",
@@ -19,11 +35,15 @@ __all__ = [
     "Link",
     "Membership",
     "Pair",
+    "Refusal",
+    "Relation",
     "Revision",
     "Role",
     "Span",
     "Split",
     "Suggestion",
+    "Term",
+    "Termbase",
     "Tick",
     "User",
     "Worker",

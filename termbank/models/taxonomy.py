@@ -17,6 +17,10 @@ class Category(models.Model):
     )
     name_zh = models.CharField(_("Chinese name"), max_length=100)
     name_en = models.CharField(_("English name"), max_length=100)
+    definition_zh = models.TextField(_("Chinese definition"), blank=True)
+    definition_en = models.TextField(_("English definition"), blank=True)
+    examples_zh = models.CharField(_("Chinese examples"), max_length=300, blank=True)
+    examples_en = models.CharField(_("English examples"), max_length=300, blank=True)
     parent = models.ForeignKey(
         "self", models.PROTECT, null=True, blank=True, related_name="children", verbose_name=_("parent")
     )

@@ -9,6 +9,7 @@ from termbank.services.annotations import Annotation
 IMPORTED = "imported"
 GLOSSARY = "glossary"
 MODEL = "model"
+STARTER = "starter"  # the source of a glossary suggestion that rests on the model-written starter alone
 REVIEWED = "reviewed"  # the source that exports give to a span that a person decided on
 
 RANKING = (IMPORTED, MODEL, GLOSSARY)

@@ -2,8 +2,8 @@
 
 import hashlib
 
-from termbank.folding import search_key
 from termbank.models import Batch, Document, Pair, Split
+from termbank.services.search import pair_text
 
 POSITION_STEP = 1 << 20
 
@@ -30,5 +30,5 @@ def new_pair(zh: str, en: str, *, key: str, batch: Batch, document: Document, po
         zh=zh,
         en=en,
         digest=digest_of(zh, en),
-        search_text=f"{search_key(zh)}\n{search_key(en)}",
+        search_text=pair_text(zh, en),
     )

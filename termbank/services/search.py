@@ -1,11 +1,113 @@
-"""Substring search over folded text."""
+"""Searching sentences and terms, whatever their width, case or script.
 
-from django.db.models import QuerySet
+A row's `search_text` is its folded tokens with spaces between them: Han characters one by one, other scripts by the
+word. SQLite indexes it with FTS5 and PostgreSQL with GIN; no other module knows the difference.
+"""
 
-from termbank.folding import search_key
-from termbank.models import Pair
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.models import BooleanField, Q, QuerySet
+from django.db.models.expressions import RawSQL
+
+from mcgnn.core.folding import english_key
+from termbank import chinese
+from termbank.folding import search_key, tokens
+from termbank.formats.terms.records import TermRecord
+from termbank.models import Pair, Term
+
+MAX_TOKENS = 40
+SHORTEST_PREFIX = 3  # fewer letters begin too many words, so they must be a whole one
+
+_PAIRS, _TERMS = "termbank_pair", "termbank_term"
+_VECTOR = "array_to_tsvector(array_remove(string_to_array(search_text, ' '), ''))"
+
+
+def pair_text(zh: str, en: str) -> str:
+    """The mark between the sides is a token that no query holds, so that no hit runs from one into the other."""
+    return " ".join(["", *tokens(search_key(zh)), "¦", *tokens(search_key(en)), ""])
+
+
+def term_text(term: TermRecord) -> str:
+    """The term's tokens, then the tails of its words and of its pinyin, so that a search can start inside them."""
+    parts = tokens(search_key(term.text))
+    variant = tokens(search_key(term.traditional)) if term.language == "zh" else tokens(english_key(term.text))
+    syllables = [letters for letters, _tone in chinese.syllables_of(term.pinyin)]
+    tails = {word[at:] for word in parts for at in range(1, len(word) - SHORTEST_PREFIX)}
+    tails.update(syllables, ("".join(syllables[at:])[:40] for at in range(len(syllables))))
+    return " ".join(["", *parts, "¦", *(variant if variant != parts else ()), "¦", *sorted(tails - {""}), ""])
 
 
 def pairs_containing(pairs: QuerySet[Pair], text: str) -> QuerySet[Pair]:
-    """Those with `text` on either side, whatever its width, case or script."""
-    return pairs.filter(search_text__contains=search_key(text.replace("\0", "")))
+    """Those with `text` on either side: anywhere in Chinese, and from the start of a word in other scripts."""
+    if wanted := tokens(search_key(text)):
+        return pairs.filter(_any_phrase(_PAIRS, [wanted]))
+    sign = text.replace("\0", "").strip()
+    return pairs.filter(Q(zh__contains=sign) | Q(en__contains=sign))
+
+
+def pairs_with_any(pairs: QuerySet[Pair], terms: Iterable[tuple[str, str]]) -> QuerySet[Pair]:
+    """At least those that hold one of up to a few hundred (language, text) terms, in the singular or plural."""
+    phrases = []
+    for language, text in terms:
+        wanted = tokens(search_key(text) if language == "zh" else english_key(text))
+        if not wanted:
+            return pairs
+        if language == "en":
+            word = max(wanted, key=len)
+            wanted = [word[: max(SHORTEST_PREFIX, len(word) - 2)]]
+        phrases.append(wanted)
+    return pairs.filter(_any_phrase(_PAIRS, phrases, exact=False)) if phrases else pairs.none()
+
+
+def terms_matching(text: str) -> QuerySet[Term]:
+    """By any part of a Chinese or English term, or by pinyin with or without tones and spaces."""
+    wanted = tokens(search_key(text))
+    if not wanted:
+        return Term.objects.filter(text__contains=text.replace("\0", "").strip())
+    phrases = [wanted, tokens(english_key(text))]
+    if all(ord(character) < 0x370 for character in "".join(wanted)):
+        phrases.append(["".join(letters for letters, _tone in chinese.syllables_of(text))[:40]])
+    return Term.objects.filter(_any_phrase(_TERMS, [phrase for phrase in phrases if any(phrase)]))
+
+
+def _any_phrase(table: str, phrases: Sequence[Sequence[str]], *, exact: bool = True) -> Q:
+    """A phrase's last word may be unfinished. Unless `exact`, rows that have its tokens in another order may match."""
+    cut = dict.fromkeys(tuple(phrase[:MAX_TOKENS]) for phrase in phrases)
+    is_open = {phrase: table == _PAIRS or len(phrase[-1]) >= SHORTEST_PREFIX for phrase in cut}
+    if connection.vendor == "sqlite":
+        query = " OR ".join(f'"{" ".join(phrase)}"{"*" * is_open[phrase]}' for phrase in cut)
+        return Q(pk__in=RawSQL(f"SELECT rowid FROM {table}_search WHERE {table}_search MATCH %s", [query]))
+    query = " | ".join(" & ".join(f"'{token}'" for token in phrase) + ":*" * is_open[phrase] for phrase in cut)
+    condition, values = f"{_VECTOR} @@ %s::tsquery", [query]
+    if exact:
+        condition += " AND search_text LIKE ANY(%s)"
+        values.append([f"% {' '.join(phrase)}{'' if is_open[phrase] else ' '}%" for phrase in cut])  # type: ignore[arg-type]
+    return Q(RawSQL(condition, values, output_field=BooleanField()))
+
+
+def install(**kwargs: Any) -> None:
+    """Runs after every migration, because SQLite drops a table's triggers whenever it rebuilds the table."""
+    existing = connection.introspection.table_names()
+    with transaction.atomic(), connection.cursor() as cursor:
+        for table in (table for table in (_PAIRS, _TERMS) if table in existing):
+            index = f"{table}_search"
+            if connection.vendor != "sqlite":
+                cursor.execute(f"CREATE INDEX IF NOT EXISTS {index} ON {table} USING gin (({_VECTOR}))")
+            elif not cursor.execute("SELECT 1 FROM sqlite_master WHERE name = %s", [f"{index}_update"]).fetchone():
+                for statement in _fts5(table, index):
+                    cursor.execute(statement)
+
+
+def _fts5(table: str, index: str) -> list[str]:
+    add = f"INSERT INTO {index}(rowid, search_text) VALUES (new.id, new.search_text);"
+    remove = f"INSERT INTO {index}({index}, rowid, search_text) VALUES ('delete', old.id, old.search_text);"
+    options = f"content={table}, content_rowid=id, tokenize=ascii, columnsize=0"
+    return [
+        f"CREATE VIRTUAL TABLE IF NOT EXISTS {index} USING fts5(search_text, {options})",
+        f"CREATE TRIGGER {index}_insert AFTER INSERT ON {table} BEGIN {add} END",
+        f"CREATE TRIGGER {index}_delete AFTER DELETE ON {table} BEGIN {remove} END",
+        f"CREATE TRIGGER {index}_update AFTER UPDATE OF search_text ON {table} BEGIN {remove} {add} END",
+        f"INSERT INTO {index}({index}) VALUES ('rebuild')",
+    ]

@@ -9,6 +9,8 @@ from django.db import transaction
 from mcgnn.core.alignment import Alignment
 from mcgnn.core.jsonl import term_of
 from mcgnn.core.pairs import Span, State, groups_of
+from mcgnn.core.progress import Progress, silent
+from termbank import signals
 from termbank.models import Candidate, Pair, Suggestion
 from termbank.services import merging, taxonomy
 from termbank.services.annotations import annotation_of, stored_spans, term_columns
@@ -34,6 +36,22 @@ def store(suggester: str, version: str, proposals: Mapping[int, Proposal]) -> No
                 update_fields=["version", "terms", "alignment"],
             )
             reindex(pairs)
+
+
+def differing(suggester: str, proposals: Mapping[int, Proposal]) -> dict[int, Proposal]:
+    """Those of up to a few hundred proposals whose spans are not the stored ones."""
+    rows = Suggestion.objects.filter(pair__in=list(proposals), suggester=suggester)
+    stored = dict(rows.values_list("pair_id", "terms"))
+    return {
+        pair_id: proposal
+        for pair_id, proposal in proposals.items()
+        if stored.get(pair_id, []) != [term_of(span) for span in proposal.spans]
+    }
+
+
+def bring_up_to_date(progress: Progress = silent) -> None:
+    """Let stored suggestions follow the latest changes to the termbase. Call it outside any transaction."""
+    signals.suggestions_needed.send(Suggestion, progress=progress)
 
 
 def open_for(pairs: Sequence[Pair], categories: taxonomy.Taxonomy) -> dict[int, tuple[Span, ...]]:

@@ -15,6 +15,7 @@ class Taxonomy:
     active: tuple[Category, ...]
     current: Mapping[str, str]  # every code there is, to the code that stands for it after merges
     names: Mapping[str, str]  # folded codes and names, to current codes
+    parents: Mapping[str, str | None]
 
     @property
     def codes(self) -> list[str]:
@@ -24,6 +25,20 @@ class Taxonomy:
     def code_for(self, name: str) -> str | None:
         """Understands a code or a name in either language, in any letter case."""
         return self.current.get(name) or self.names.get(fold(name))
+
+    def lineage(self, code: str) -> list[str]:
+        """The category and those above it, nearest first."""
+        parent = self.parents[code]
+        return [code, *(self.lineage(parent) if parent else ())]
+
+    def branch(self, code: str) -> list[str]:
+        """The category and all below it."""
+        return [other for other in self.parents if code in self.lineage(other)]
+
+    def offered_for(self, code: str) -> str:
+        """The nearest category in use at or above this one, or "" if all are retired."""
+        offered = self.codes
+        return next((one for one in self.lineage(self.current[code]) if one in offered), "")
 
     def update(self, spans: Iterable[Span]) -> tuple[Span, ...]:
         """Give spans their categories' current codes. An unknown category is left for validation to refuse."""
@@ -45,4 +60,5 @@ def load() -> Taxonomy:
         active=tuple(c for c in categories.values() if not c.retired and not c.merged_into_id),
         current=current,
         names=names | {fold(code): target for code, target in current.items()},
+        parents={code: category.parent_id for code, category in categories.items()},
     )

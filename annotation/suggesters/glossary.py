@@ -1,0 +1,179 @@
+"""Suggests the terms of the user's termbase and of the starter glossary, and links those that translate each other."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from mcgnn.core.glossary import Entry
+from mcgnn.core.pairs import SIDES, Pair, Side, Span, in_order
+from mcgnn.features.matching import Match, Matcher, key_of, longest
+from termbank import starter
+from termbank.folding import term_key
+from termbank.services import merging
+from termbank.services.suggestions import Proposal
+
+# Ranks for the queue and the merge, not probabilities: (the user's term, it is linked) to confidence.
+CONFIDENCE = {(True, True): 0.9, (False, True): 0.75, (True, False): 0.55, (False, False): 0.45}
+
+
+class _Group(NamedTuple):
+    matches: list[Match]
+    entry: Entry
+
+
+@cache
+def starter_matcher() -> Matcher:
+    return Matcher(starter.entries())
+
+
+@cache
+def _everyday_keys() -> frozenset[str]:
+    return frozenset(
+        key_of(term, side)
+        for entry in starter.entries()
+        if entry.everyday
+        for side, terms in zip(SIDES, (entry.zh, entry.en), strict=True)
+        for term in terms
+    )
+
+
+class GlossarySuggester:
+    """`own` entries, best first, outrank the starter's.
+
+    A starter entry is not used if it shares both terms with an `obsolete` one, nor a starter term whose `term_key`
+    is among the `refused`. `categories` maps the starter's codes to those in use, where they differ.
+    """
+
+    name = merging.GLOSSARY
+    version = ""  # the glossary changes with every save, so `annotation.services.glossary` compares proposals instead
+
+    def __init__(
+        self,
+        own: Iterable[Entry] = (),
+        *,
+        use_starter: bool = True,
+        obsolete: Iterable[Entry] = (),
+        refused: Collection[tuple[str, str]] = (),
+        categories: Mapping[str, str] | None = None,
+    ) -> None:
+        own = tuple(own)
+        self._own = Matcher(own) if own else None
+        self._is_own = {id(entry) for entry in own}
+        self._use_starter = use_starter
+        self._refused = refused
+        self._categories = categories or {}
+        self._overruled = {id(twin) for entry in obsolete for twin in starter_twins(entry)} if use_starter else set()
+
+    def suggest(self, pairs: Iterable[Pair]) -> Iterator[Proposal]:
+        return (Proposal(self.spans(pair.zh, pair.en)) for pair in pairs)
+
+    def spans(self, zh: str, en: str) -> tuple[Span, ...]:
+        found = [self.matches(zh, "zh"), self.matches(en, "en")]
+        entries = [{id(entry) for match in matches for entry in match.entries} for matches in found]
+        chosen = [
+            longest(match for match in matches if _stands_alone(match) or _is_in(match, other))
+            for matches, other in zip(found, reversed(entries), strict=True)
+        ]
+        groups = self._link(chosen[0], chosen[1], len(zh), len(en))
+        linked = {id(match) for group in groups for match in group.matches}
+        lone = [match for match in chosen[0] + chosen[1] if id(match) not in linked and _stands_alone(match)]
+        groups.sort(key=lambda group: group.matches[0].start)
+        texts = {"zh": zh, "en": en}
+        spans = [span for number, group in enumerate(groups, 1) for span in self._spans(group, texts, number)]
+        spans += (span for match in lone for span in self._spans(_Group([match], match.entries[0]), texts, None))
+        return in_order(spans)
+
+    def matches(self, text: str, side: Side) -> list[Match]:
+        """Every known term in the text, nested ones too, each with the user's entries before the starter's."""
+        found = {(match.start, match.end): match for match in self._own.all_matches(text, side)} if self._own else {}
+        for match in starter_matcher().all_matches(text, side) if self._use_starter else ():
+            if self._overruled:
+                match = match._replace(entries=tuple(e for e in match.entries if id(e) not in self._overruled))
+            if own := found.get((match.start, match.end)):
+                found[match.start, match.end] = own._replace(entries=own.entries + match.entries)
+            elif match.entries and not (self._refused and (side, term_key(side, match.key)) in self._refused):
+                found[match.start, match.end] = match
+        return list(found.values())
+
+    def is_own(self, entry: Entry) -> bool:
+        return id(entry) in self._is_own
+
+    def category_of(self, entry: Entry) -> str:
+        return self._categories.get(entry.category, entry.category)
+
+    def _link(self, zh: Sequence[Match], en: Sequence[Match], zh_length: int, en_length: int) -> list[_Group]:
+        """Mentions of a concept pair off in order. One left over joins the link of the nearest counterpart."""
+        mentions: dict[int, tuple[Entry, list[Match], list[Match]]] = {}
+        for match in (*zh, *en):
+            for entry in match.entries:
+                if match.side == "zh":
+                    mentions.setdefault(id(entry), (entry, [], []))[1].append(match)
+                elif id(entry) in mentions:
+                    mentions[id(entry)][2].append(match)
+        shared = sorted((one for one in mentions.values() if one[2]), key=lambda one: not self.is_own(one[0]))
+
+        def distance(chinese: Match, english: Match) -> float:
+            return abs(chinese.start / zh_length - english.start / en_length)
+
+        groups: list[_Group] = []
+        group_of: dict[int, _Group] = {}
+        for entry, all_zh, all_en in shared:
+            free_zh, free_en = ([m for m in matches if id(m) not in group_of] for matches in (all_zh, all_en))
+            while free_zh and free_en and len(free_zh) != len(free_en):
+                if len(free_zh) > len(free_en):
+                    free_zh.remove(max(free_zh, key=lambda one: min(distance(one, other) for other in free_en)))
+                else:
+                    free_en.remove(max(free_en, key=lambda one: min(distance(other, one) for other in free_zh)))
+            for couple in zip(free_zh, free_en, strict=False):
+                groups.append(group := _Group(list(couple), entry))
+                group_of.update(dict.fromkeys(map(id, couple), group))
+        for _entry, all_zh, all_en in shared:
+            for chinese, english in sorted(((z, e) for z in all_zh for e in all_en), key=lambda one: distance(*one)):
+                for spare, other in ((chinese, english), (english, chinese)):
+                    if id(spare) not in group_of and id(other) in group_of and _may_join(spare):
+                        group_of[id(spare)] = group_of[id(other)]
+                        group_of[id(spare)].matches.append(spare)
+        return groups
+
+    def _spans(self, group: _Group, texts: Mapping[str, str], align_id: int | None) -> Iterator[Span]:
+        own = self.is_own(group.entry)
+        confidence = CONFIDENCE[own, align_id is not None]
+        known = (self.category_of(entry) for entry in (group.entry, *group.matches[0].entries))
+        category = next(filter(None, known), "")
+        for side, start, end, _key, _entries in group.matches:
+            yield Span(
+                side,
+                start,
+                end,
+                texts[side][start:end],
+                category,
+                align_id,
+                source=merging.GLOSSARY if own else merging.STARTER,
+                confidence=confidence,
+                link_confidence=confidence if align_id else None,
+            )
+
+
+def starter_twins(entry: Entry) -> list[Entry]:
+    """The starter's entries that share a Chinese and an English term with this one."""
+    sharing: dict[Side, list[Entry]] = defaultdict(list)
+    for side, terms in zip(SIDES, (entry.zh, entry.en), strict=True):
+        for term in terms:
+            for match in starter_matcher().all_matches(term, side):
+                if match.end - match.start == len(term):
+                    sharing[side] += match.entries
+    return [twin for twin in sharing["zh"] if twin in sharing["en"]]
+
+
+def _is_in(match: Match, entry_ids: Collection[int]) -> bool:
+    return any(id(entry) in entry_ids for entry in match.entries)
+
+
+def _stands_alone(match: Match) -> bool:
+    """An everyday word, or a single character, is a term only where its counterpart is on the other side."""
+    return len(match.key) > 1 and match.key not in _everyday_keys() and not match.entries[0].everyday
+
+
+def _may_join(match: Match) -> bool:
+    return len(match.key) > 1

@@ -1,0 +1,1 @@
+"""The termbase: concepts, their evidence, and what editors do with them."""
