@@ -8,8 +8,19 @@ import sys
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
+
+from django.db import connection
 
 ROOT = Path(__file__).parents[2]
+
+
+def database_url_of_tests():
+    """Lets a real process work on the database of a test that has `transactional_db`."""
+    name = connection.settings_dict["NAME"]
+    if connection.vendor == "sqlite":
+        return f"sqlite:///{name}"
+    return urlsplit(os.environ["TEST_DATABASE_URL"])._replace(path=f"/{name}").geturl()
 
 
 @dataclass
@@ -37,6 +48,15 @@ class Installation:
         return subprocess.Popen(
             [*self.command, *map(str, arguments)], env=self.environment, stdout=subprocess.PIPE, text=True
         )
+
+    @contextmanager
+    def running(self, *arguments):
+        with self.start(*arguments) as process:
+            try:
+                yield process
+            finally:
+                process.terminate()
+                process.wait(60)
 
     @contextmanager
     def serving(self, *arguments, new=True):
