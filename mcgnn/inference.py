@@ -1,0 +1,58 @@
+"""Suggests spans, categories and links with a saved model."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from mcgnn import artifact
+from mcgnn.core.glossary import Entry
+from mcgnn.core.pairs import Pair
+from mcgnn.core.progress import Progress, silent
+from mcgnn.devices import best_device
+from mcgnn.features.matching import Matcher
+from mcgnn.model import Model, Prediction
+
+__all__ = ["Prediction", "Predictor"]
+
+# Enough text to sort into batches of even length, and little enough that results keep coming.
+_CHARACTERS_IN_CHUNK = 60_000
+_PAIRS_IN_CHUNK = 512
+
+
+class Predictor:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+
+    @staticmethod
+    def load(directory: Path, *, glossary: Sequence[Entry] = (), progress: Progress = silent) -> "Predictor":
+        progress("Loading the model", 0, 0)
+        model = artifact.load(directory, progress)
+        model.to(best_device())
+        predictor = Predictor(model)
+        predictor.set_glossary(glossary)
+        return predictor
+
+    @property
+    def device(self) -> str:
+        return self._model.device.type
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self._model.labels
+
+    def set_glossary(self, entries: Iterable[Entry]) -> None:
+        """Use `entries` beside the model's own glossary, in place of any that were set before."""
+        own = set(self._model.glossary)
+        self._model.lexicon.glossaries[1:] = [Matcher(entry for entry in entries if entry not in own)]
+
+    def predict(self, pairs: Iterable[Pair]) -> Iterator[Prediction]:
+        """One prediction for each pair, in order. Any labels that the pairs have are ignored."""
+        chunk: list[Pair] = []
+        size = 0
+        for pair in pairs:
+            chunk.append(replace(pair, spans=()))
+            size += len(pair.zh) + len(pair.en)
+            if size >= _CHARACTERS_IN_CHUNK or len(chunk) >= _PAIRS_IN_CHUNK:
+                yield from self._model.predict(chunk)
+                chunk, size = [], 0
+        yield from self._model.predict(chunk)

@@ -1,0 +1,101 @@
+"""A model: its network together with everything that turns text into input and scores into spans."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+import torch
+
+from mcgnn.config import Config
+from mcgnn.core.alignment import Alignment
+from mcgnn.core.glossary import Entry
+from mcgnn.core.pairs import Pair, Span, from_groups
+from mcgnn.decoding import agreement, viterbi
+from mcgnn.decoding.alignment import alignments_of
+from mcgnn.decoding.calibration import Calibration
+from mcgnn.decoding.candidates import Candidates, candidates_of
+from mcgnn.decoding.dictionary import look_up
+from mcgnn.features.batching import Batch, by_size, collate
+from mcgnn.features.examples import Example, Featurizer
+from mcgnn.features.lexicon import Lexicon
+from mcgnn.features.windows import joined
+from mcgnn.nn.network import Network, Output
+
+_PIECES_IN_BATCH = {"cpu": 1536, "cuda": 8192}
+
+
+@dataclass(frozen=True)
+class Prediction:
+    pair: Pair
+    alignment: tuple[Alignment, ...] = ()
+
+
+@dataclass
+class Model:
+    """The dictionary baseline has no network."""
+
+    config: Config
+    featurizer: Featurizer
+    network: Network | None
+    lexicon: Lexicon
+    glossary: Sequence[Entry]
+    calibration: Calibration = field(default_factory=Calibration)
+    device: torch.device = field(default_factory=lambda: torch.device("cpu"))
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.featurizer.tables.scheme.categories
+
+    def to(self, device: torch.device) -> None:
+        if self.network:
+            self.network.to(device)
+            self.device = device
+
+    def prepare(self, pairs: Sequence[Pair]) -> list[list[Example]]:
+        """Each pair's windows, ready for the network."""
+        windows = [self.featurizer.windows(pair) if self.network else [] for pair in pairs]
+        examples = self.featurizer.examples([window for own in windows for window in own])
+        if self.config.glossary_features:
+            for example in examples:
+                example.set_hints(self.lexicon.hints(example.window.pair))
+        rest = iter(examples)
+        return [list(islice(rest, len(own))) for own in windows]
+
+    def predict(self, pairs: Sequence[Pair], prepared: Sequence[Sequence[Example]] | None = None) -> list[Prediction]:
+        if self.network is None:
+            return [Prediction(look_up(pair, self.lexicon, self.labels)) for pair in pairs]
+        prepared = prepared or self.prepare(pairs)
+        results: dict[int, tuple[list[list[Span]], list[Alignment]]] = {}
+        for indices, batch, output in self._run([example for own in prepared for example in own]):
+            aligned = alignments_of(batch, output) if self.config.encoder else [[] for _ in indices]
+            results.update(zip(indices, zip(self._decode(batch, output), aligned, strict=True), strict=True))
+        rest = (results[index] for index in range(len(results)))
+        predictions = []
+        for pair, examples in zip(pairs, prepared, strict=True):
+            own = list(islice(rest, len(examples)))
+            groups = joined((example.window, found) for example, (found, _) in zip(examples, own, strict=True))
+            alignment = tuple(one for _, found in own for one in found)
+            predictions.append(Prediction(pair.with_spans(from_groups(groups)), alignment))
+        return predictions
+
+    def candidates(self, examples: Sequence[Example]) -> list[Candidates]:
+        assert self.network
+        return [
+            found for _, batch, output in self._run(examples) for found in candidates_of(self.network, batch, output)
+        ]
+
+    def _run(self, examples: Sequence[Example]) -> Iterator[tuple[list[int], Batch, Output]]:
+        assert self.network
+        self.network.eval()
+        for indices in by_size(examples, _PIECES_IN_BATCH[self.device.type]):
+            batch = collate([examples[index] for index in indices], self.labels, self.device)
+            with torch.no_grad():
+                output = self.network(batch)
+            yield indices, batch, output
+
+    def _decode(self, batch: Batch, output: Output) -> list[list[list[Span]]]:
+        assert self.network
+        if self.config.links != "learned":
+            return viterbi.decode(self.network, batch, output, composite=self.config.links == "composite")
+        found = candidates_of(self.network, batch, output)
+        return [agreement.decode(candidates, self.calibration, self.labels) for candidates in found]

@@ -1,0 +1,1 @@
+"""The networks: embedding, one file for each channel, fusion, CRF and linker."""

@@ -1,0 +1,37 @@
+"""Self-attention over padded sequences (equation 7)."""
+
+import torch
+from torch import Tensor, nn
+
+from mcgnn.nn.dropout import Dropout
+
+
+class SelfAttention(nn.Module):
+    """softmax(Q Kᵀ / √d) V for each head, concatenated and projected. [B, T, width] in and out."""
+
+    def __init__(self, width: int, heads: int) -> None:
+        super().__init__()
+        self.heads = heads
+        self.inputs = nn.Linear(width, 3 * width)
+        self.output = nn.Linear(width, width)
+
+    def forward(self, x: Tensor, mask: Tensor) -> Tensor:
+        query, key, value = self.inputs(x).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        scores = (query @ key.mT / query.shape[-1] ** 0.5).masked_fill(~mask[:, None, None, :], -torch.inf)
+        attended = scores.softmax(-1) @ value
+        result: Tensor = self.output(attended.transpose(1, 2).flatten(2))
+        return result
+
+
+class TransformerLayer(nn.Module):
+    def __init__(self, width: int, heads: int, dropout: float) -> None:
+        super().__init__()
+        self.attention = SelfAttention(width, heads)
+        self.feed_forward = nn.Sequential(nn.Linear(width, width), nn.ReLU(), nn.Linear(width, width))
+        self.norms = nn.ModuleList([nn.LayerNorm(width), nn.LayerNorm(width)])
+        self.dropout = Dropout(dropout)
+
+    def forward(self, x: Tensor, mask: Tensor) -> Tensor:
+        x = self.norms[0](x + self.dropout(self.attention(x, mask)))
+        result: Tensor = self.norms[1](x + self.dropout(self.feed_forward(x)))
+        return result

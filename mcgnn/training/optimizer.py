@@ -1,0 +1,117 @@
+"""The weights' way through training: Adam, its schedule, the running average and the best weights so far."""
+
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import torch
+from torch import Tensor
+
+from mcgnn.config import Config
+from mcgnn.core.errors import UserError
+from mcgnn.features.batching import collate
+from mcgnn.features.examples import Example
+from mcgnn.nn.network import Network
+
+_WARM_UP = 0.06  # of all steps
+_AVERAGE_EVERY = 4  # steps
+_AVERAGED_SHARE = 0.15  # of the steps so far
+
+
+class Optimizer:
+    def __init__(self, network: Network, config: Config, steps: int) -> None:
+        self.network, self.config, self.steps = network, config, steps
+        self.chunk = config.batch_size
+        self.weights = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
+        self.average = {name: weight.detach().clone() for name, weight in self.weights.items() if config.averaging}
+        self.best: dict[str, Tensor] = {}
+        kinds: dict[tuple[float, float], list[Tensor]] = {}
+        for name, weight in self.weights.items():
+            peak = config.encoder_learning_rate if name.startswith("embedding.encoder.") else config.learning_rate
+            kinds.setdefault((peak, config.weight_decay if weight.dim() > 1 else 0.0), []).append(weight)
+        groups = [{"params": own, "peak": peak, "weight_decay": decay} for (peak, decay), own in kinds.items()]
+        self._adam = torch.optim.AdamW(groups, fused=True)
+
+    def step(self, examples: Sequence[Example], number: int) -> float:
+        """Learn from `examples` as step `number`, counted from 0. Returns their summed loss."""
+        loss = self._gradients(examples, number)
+        share = 1.0
+        if self.config.schedule == "linear":
+            share = min((number + 1) / (_WARM_UP * self.steps + 1), (1 - number / self.steps) / (1 - _WARM_UP), 1)
+        for group in self._adam.param_groups:
+            group["lr"] = share * group["peak"]
+        if torch.nn.utils.clip_grad_norm_(self.weights.values(), 5.0, foreach=True).isfinite():
+            self._adam.step()
+        self._adam.zero_grad()
+        if (number + 1) % _AVERAGE_EVERY == 0 or number + 1 == self.steps:
+            rate = min(1, _AVERAGE_EVERY / (_AVERAGED_SHARE * (number + 1)))
+            for name, average in self.average.items():
+                average.lerp_(self.weights[name].detach(), rate)
+        return loss
+
+    def _gradients(self, examples: Sequence[Example], number: int) -> float:
+        """Accumulate over chunks, which halve for good whenever the GPU runs out of memory."""
+        self.network.train()
+        device = next(iter(self.weights.values())).device
+        while True:
+            chance = random.Random(f"{self.config.seed} step {number}")
+            torch.manual_seed(chance.getrandbits(63))
+            try:
+                total = 0.0
+                for start in range(0, len(examples), self.chunk):
+                    batch = collate(examples[start : start + self.chunk], self.network.scheme.categories, device)
+                    loss = self.network.loss(batch, chance)
+                    (loss / len(examples)).backward()  # type: ignore[no-untyped-call]
+                    total += loss.item()
+                return total
+            except torch.OutOfMemoryError:
+                if self.chunk == 1:
+                    raise UserError(
+                        "The GPU has too little free memory for even one pair. Close other programs, use the preset"
+                        ' cpu, which is smaller, or set CUDA_VISIBLE_DEVICES="" to train without the GPU.'
+                    ) from None
+            # Outside the handler, whose traceback keeps the failed batch's tensors alive.
+            self.chunk = (self.chunk + 1) // 2
+            self._adam.zero_grad()
+            torch.cuda.empty_cache()
+
+    @contextmanager
+    def averaged(self) -> Iterator[None]:
+        """Let the network use the averaged weights for a while."""
+        self._exchange()
+        try:
+            yield
+        finally:
+            self._exchange()
+
+    def _exchange(self) -> None:
+        for name, average in self.average.items():
+            self.average[name], self.weights[name].data = self.weights[name].data, average
+
+    def keep_as_best(self) -> None:
+        self.best = {name: tensor.to("cpu", copy=True) for name, tensor in self._changing().items()}
+
+    def restore_best(self) -> None:
+        self.network.load_state_dict(self.best, strict=False)
+
+    def _changing(self) -> dict[str, Tensor]:
+        state = self.network.state_dict()
+        return {name: tensor for name, tensor in state.items() if name in self.weights or ".running_" in name}
+
+    def state(self) -> dict[str, Tensor]:
+        parts = {"weights": self._changing(), "average": self.average, "best": self.best}
+        for name, weight in self.weights.items():
+            parts[f"adam {name}"] = self._adam.state.get(weight, {})
+        return {f"{part}/{name}": tensor for part, tensors in parts.items() for name, tensor in tensors.items()}
+
+    def load_state(self, state: dict[str, Tensor]) -> None:
+        current = self._changing()
+        for key, tensor in state.items():
+            part, name = key.split("/")
+            if part == "best":
+                self.best[name] = tensor.clone()
+            elif part in ("weights", "average"):
+                (current if part == "weights" else self.average)[name].copy_(tensor)
+            else:
+                weight = self.weights[part.removeprefix("adam ")]
+                self._adam.state[weight][name] = tensor.to(weight.device, copy=True)
