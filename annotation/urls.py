@@ -1,8 +1,11 @@
-from django.urls import path
+from django.urls import include, path
 
 from annotation.views import home
 
 urlpatterns = [
     path("", home.home, name="home"),
     path("corpora/<int:corpus_id>/", home.corpus_page, name="corpus"),
+    path("corpora/<int:corpus_id>/suggest/", home.preannotate, name="preannotate"),
+    path("demo/", home.start_demo, name="demo"),
+    path("models/", include("annotation.version_urls")),
 ]

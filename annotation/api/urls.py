@@ -1,3 +1,13 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
+from rest_framework.routers import SimpleRouter
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from annotation.api import pairs, versions
+
+router = SimpleRouter()
+router.register("pairs", pairs.Pairs, "api-pair")
+router.register("models", versions.Models, "api-model")
+
+urlpatterns = [
+    path("corpora/<int:corpus_id>/preannotate/", versions.Preannotate.as_view(), name="api-preannotate"),
+    *router.urls,
+]

@@ -13,8 +13,8 @@ from termbank.services.database import chunks
 
 
 def outdated(pairs: QuerySet[Pair], suggester: str, version: str) -> list[int]:
-    """In reading order, the ids of the pairs that await review and lack this version's suggestions."""
-    current = Suggestion.objects.filter(pair=OuterRef("pk"), suggester=suggester, version=version)
+    """In reading order, the ids of the pairs that await review and lack suggestions of a version that starts so."""
+    current = Suggestion.objects.filter(pair=OuterRef("pk"), suggester=suggester, version__startswith=version)
     waiting = pairs.exclude(state=core.State.REVIEWED).filter(~Exists(current))
     return list(waiting.order_by("corpus_id", "position").values_list("pk", flat=True))
 

@@ -2,10 +2,16 @@
 
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 
-from termbank.services import access, accounts
+from annotation.services import preannotation, retraining
+from mcgnn import downloads
+from termbank.jobs import queue
+from termbank.models import Document, Job, Role, User
+from termbank.services import access, accounts, corpora, demo, jobs
 
 
 @login_not_required
@@ -14,8 +20,48 @@ def home(request: HttpRequest) -> HttpResponse:
         return render(request, "accounts/welcome.html")
     if not request.user.is_authenticated:
         return redirect_to_login(request.path)
-    return render(request, "home/home.html", {"corpora": access.corpora_of(access.user_of(request))})
+    user = access.user_of(request)
+    mine = list(access.corpora_of(user))
+    tallies = corpora.progress(mine)
+    context = {
+        "corpora": [(corpus, tallies[corpus.pk]) for corpus in mine],
+        "jobs": jobs.visible_to(user).filter(status__in=Job.ACTIVE)[:5],
+        **_first_model(user),
+    }
+    return render(request, "home/home.html", context)
 
 
 def corpus_page(request: HttpRequest, corpus_id: int) -> HttpResponse:
-    return render(request, "home/corpus.html", {"corpus": access.get_corpus(access.user_of(request), corpus_id)})
+    user = access.user_of(request)
+    corpus = access.get_corpus(user, corpus_id)
+    tallies = corpora.progress([corpus], by="document")
+    page = Paginator(Document.objects.filter(corpus=corpus), 50).get_page(request.GET.get("page"))
+    context = {
+        "corpus": corpus,
+        "tally": corpora.progress([corpus])[corpus.pk],
+        "page": page,
+        "documents": [(document, tallies[document.pk]) for document in page],
+        "jobs": jobs.visible_to(user).filter(corpus=corpus, status__in=Job.ACTIVE)[:5],
+        **_first_model(user),
+    }
+    return render(request, "home/corpus.html", context)
+
+
+@require_POST
+def start_demo(request: HttpRequest) -> HttpResponse:
+    user = access.user_of(request)
+    access.require_administrator(user)
+    return redirect("review", demo.create(user).pk)
+
+
+@require_POST
+def preannotate(request: HttpRequest, corpus_id: int) -> HttpResponse:
+    user = access.user_of(request)
+    return redirect("job", preannotation.request(access.get_corpus(user, corpus_id, Role.CURATOR), user).pk)
+
+
+def _first_model(user: User) -> dict[str, object]:
+    """The offer to train, for as long as there is no model and none is on its way."""
+    if not user.is_superuser or preannotation.live_model() or queue.active(retraining.RETRAIN).exists():
+        return {}
+    return {"offer_training": True, "missing": downloads.missing()}

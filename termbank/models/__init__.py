@@ -2,6 +2,7 @@
 
 from termbank.models.annotations import Link, Revision, Span
 from termbank.models.corpus import Batch, Corpus, Document, Pair, Split
+from termbank.models.files import Repair, Upload
 from termbank.models.jobs import Job, Tick, Worker
 from termbank.models.people import AuditEntry, Invitation, Membership, Role, User
 from termbank.models.suggestions import Candidate, Suggestion
@@ -17,6 +18,7 @@ from termbank.models.termbase import (
     Term,
     Termbase,
 )
+from termbank.models.tokens import Token
 
 __all__ = [
     "AuditEntry",
@@ -37,6 +39,7 @@ __all__ = [
     "Pair",
     "Refusal",
     "Relation",
+    "Repair",
     "Revision",
     "Role",
     "Span",
@@ -45,6 +48,8 @@ __all__ = [
     "Term",
     "Termbase",
     "Tick",
+    "Token",
+    "Upload",
     "User",
     "Worker",
 ]

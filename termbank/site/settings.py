@@ -1,5 +1,6 @@
 """Settings. docs/administration.md lists the environment variables."""
 
+from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -7,6 +8,7 @@ import django_stubs_ext
 import environ
 from tzlocal import get_localzone_name
 
+from termbank.site import environment
 from termbank.site.home import home_path, secret_key
 
 django_stubs_ext.monkeypatch()  # lets generic classes such as ModelAdmin[Category] be subscripted at run time
@@ -21,15 +23,25 @@ _ASSETS = _SITE if (_SITE / "templates").is_dir() else _SITE.parents[1]
 SECRET_KEY = secret_key(HOME)
 DEBUG = False
 
-PUBLIC_URL = env.str("TERMBANK_URL", default="").rstrip("/")
+PUBLIC_URL = environment.public_url(env.str("TERMBANK_URL", default=""))
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if _public_host := urlsplit(PUBLIC_URL).hostname:
-    ALLOWED_HOSTS.append(_public_host)
+    ALLOWED_HOSTS.append(f"[{_public_host}]" if ":" in _public_host else _public_host)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+_HTTPS = PUBLIC_URL.startswith("https://")
+# The server believes X-Forwarded-Proto and X-Forwarded-For from this address alone, and drops them from any other.
+TRUSTED_PROXY = env.str("TERMBANK_PROXY", default="") or ("127.0.0.1" if _HTTPS else "")
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _HTTPS
+if _HTTPS:
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = [r"^health/$"]
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "termbank",
     "annotation",
+    "axes",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -37,6 +49,8 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django_filters",
+    "drf_spectacular",
     "rest_framework",
 ]
 MIDDLEWARE = [
@@ -52,6 +66,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "termbank.site.middleware.UserErrorMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "termbank.site.urls"
 WSGI_APPLICATION = "termbank.site.wsgi.application"
@@ -71,7 +86,7 @@ TEMPLATES = [
     }
 ]
 
-if env.str("DATABASE_URL", default=""):
+if environment.check_scheme("DATABASE_URL", env.str("DATABASE_URL", default=""), "postgresql", "postgres", "sqlite"):
     DATABASES = {"default": env.db_url("DATABASE_URL")}
 else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "termbank.sqlite3"}}
@@ -83,11 +98,18 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 60,
         "init_command": "PRAGMA journal_mode=WAL",
     }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = env.str("REDIS_URL", default="")
+REDIS_URL = environment.check_scheme("REDIS_URL", env.str("REDIS_URL", default=""), "redis", "rediss")
 
-MEDIA_ROOT = HOME / "files"
+FILES = env.str("TERMBANK_FILES", default="") or str(HOME / "files")
+MEDIA_ROOT = HOME / "files" if FILES.startswith("s3://") else Path(FILES).expanduser().resolve()
+STORAGES = {
+    "default": environment.file_storage(FILES),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step
@@ -98,6 +120,15 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+# By name and address together: a class shares one address, and a stranger must not be able to lock a person out.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = AXES_ENABLE_ADMIN = False
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "login"
@@ -113,10 +144,25 @@ LOCALE_PATHS = [_SITE / "locale"]
 TIME_ZONE = env.str("TERMBANK_TIME_ZONE", default="") or get_localzone_name() or "UTC"
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.SessionAuthentication"],
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "termbank.api.authentication.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_PAGINATION_CLASS": "termbank.api.conventions.Pagination",
+    "DEFAULT_SCHEMA_CLASS": "termbank.api.schema.Schema",
+    "URL_FORMAT_OVERRIDE": None,  # ?format= names an export format
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "EXCEPTION_HANDLER": "termbank.api.errors.handle",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Termbank",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
+    "POSTPROCESSING_HOOKS": ["termbank.api.schema.add_error_shape"],
 }
 
 LOGGING = {

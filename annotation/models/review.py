@@ -1,0 +1,115 @@
+"""What the workbench keeps beside revisions: who holds a pair, blind work, flags, batches and statistics."""
+
+from django.core.validators import MaxValueValidator
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from termbank.models import Corpus, Pair, Revision, User
+
+
+class BlindPolicy(models.Model):
+    """Which of a corpus's pairs are labelled without suggestions. With no row, none is."""
+
+    class Scope(models.TextChoices):
+        NONE = "none", _("No pairs")
+        EVALUATION = "evaluation", _("Evaluation pairs (dev and test, a fifth of the corpus)")
+        ALL = "all", _("All pairs")
+
+    corpus = models.OneToOneField(Corpus, models.CASCADE, primary_key=True, related_name="+")
+    scope = models.CharField(_("Review without suggestions"), max_length=16, choices=Scope, default=Scope.NONE)
+    double_share = models.PositiveSmallIntegerField(
+        _("Percentage of pairs that two people label independently"), default=0, validators=[MaxValueValidator(100)]
+    )
+
+    def __str__(self) -> str:
+        return f"{self.scope}, {self.double_share}% twice"
+
+
+class Opinion(models.Model):
+    """Query table: each person's latest independent revision of a doubly annotated pair."""
+
+    pair = models.ForeignKey(Pair, models.CASCADE, related_name="opinions", db_index=False)
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="+")
+    complete = models.BooleanField(default=False, help_text="The pair has a second opinion.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["pair", "author"], name="one_opinion_per_author")]
+
+    def __str__(self) -> str:
+        return f"{self.author} on {self.pair}"
+
+
+class Claim(models.Model):
+    """The queue hands the pair to nobody else until this expires."""
+
+    pair = models.OneToOneField(Pair, models.CASCADE, primary_key=True, related_name="claim")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
+    expires = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.user} holds {self.pair}"
+
+
+class Flag(models.Model):
+    """A question about a pair. The client chooses the id, so that sending it twice stores it once."""
+
+    id = models.UUIDField(primary_key=True)
+    pair = models.ForeignKey(Pair, models.CASCADE, related_name="flags")
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    comment = models.TextField(blank=True)
+    resolved = models.BooleanField(default=False)
+    created = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.comment
+
+
+class Decision(models.Model):
+    """One verdict on many occurrences of a term pair. Its id is the change set of its revisions."""
+
+    class Action(models.TextChoices):
+        ACCEPT = "accept", _("accepted")
+        REJECT = "reject", _("rejected")
+
+    id = models.UUIDField(primary_key=True)
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    action = models.CharField(max_length=8, choices=Action)
+    zh = models.TextField(blank=True)
+    en = models.TextField(blank=True)
+    category = models.CharField(max_length=32, blank=True)
+    pairs = models.PositiveIntegerField(default=0, help_text="How many pairs it changed.")
+    undone = models.BooleanField(default=False)
+    created = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.zh} / {self.en}"
+
+
+class Tally(models.Model):
+    """What one action did with the term pairs that one suggester had proposed."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
+    decision = models.ForeignKey(Decision, models.CASCADE, null=True, related_name="+")
+    source = models.CharField(max_length=32)
+    version = models.CharField(max_length=64, blank=True)
+    accepted = models.PositiveIntegerField(default=0)
+    changed = models.PositiveIntegerField(default=0)
+    rejected = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.source} {self.version}"
+
+
+class Effort(models.Model):
+    """One pair that a person finished."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
+    user = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    day = models.DateField(default=timezone.localdate)
+    seconds = models.FloatField(null=True)
+
+    def __str__(self) -> str:
+        return f"{self.user} on {self.day}"

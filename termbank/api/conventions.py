@@ -1,0 +1,20 @@
+"""What all lists share: pagination and filtering by id."""
+
+from typing import Any
+
+from django import forms
+from django_filters import Filter
+from rest_framework.pagination import PageNumberPagination
+
+
+class Pagination(PageNumberPagination):
+    page_size = 50
+    page_size_query_param = "page_size"
+    max_page_size = 500
+
+
+class IdFilter(Filter):
+    field_class = forms.IntegerField
+
+    def __init__(self, field_name: str | None = None, **options: Any) -> None:
+        super().__init__(field_name, min_value=1, max_value=2**63 - 1, **options)
