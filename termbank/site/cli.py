@@ -10,19 +10,23 @@ from django.core.management import execute_from_command_line
 from django.db import Error as DatabaseError
 
 from mcgnn.core.errors import UserError
-from termbank.site.schema import prepare_database
+from termbank.site.schema import back_up_if_outdated, prepare_database
 
-_NEED_NO_TABLES = {"help", "check", "compilemessages", "makemessages", "makemigrations", "migrate", "showmigrations"}
+_NEED_NO_TABLES = {"help", "check", "compilemessages", "makemessages", "makemigrations", "showmigrations"}
 
 
 def main() -> None:
     # Not setdefault: the variable may be left over from another Django project.
     os.environ["DJANGO_SETTINGS_MODULE"] = "termbank.site.settings"
     arguments = sys.argv[1:] or ["help"]
+    logging.raiseExceptions = False  # a full disk is reported once, not by a traceback for each line of the log
     try:
         django.setup()
         if arguments[0] not in _NEED_NO_TABLES and not {"-h", "--help", "--version"} & set(arguments):
-            prepare_database()
+            if arguments[0] == "migrate":
+                back_up_if_outdated()
+            elif arguments[0] != "doctor":  # which reports on a database that is away, and goes on
+                prepare_database()
         execute_from_command_line(["termbank", *arguments])
     except KeyboardInterrupt:
         sys.exit(130)

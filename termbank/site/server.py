@@ -16,8 +16,14 @@ MAX_REQUEST_BYTES = 4 << 30
 
 
 def serve(host: str, port: int, *, with_worker: bool, say: Callable[[str], None]) -> None:
+    headers = {"x-forwarded-for", "x-forwarded-proto"}
+    proxy = (
+        {"trusted_proxy": settings.TRUSTED_PROXY, "trusted_proxy_headers": headers} if settings.TRUSTED_PROXY else {}
+    )
     try:
-        server = create_server(application, host=host, port=port, threads=8, max_request_body_size=MAX_REQUEST_BYTES)
+        server = create_server(
+            application, host=host, port=port, threads=8, max_request_body_size=MAX_REQUEST_BYTES, **proxy
+        )
     except (OSError, ValueError) as error:
         raise UserError(
             f"cannot listen on {host}, port {port}: {error}. Choose another with --host or --port."

@@ -9,6 +9,7 @@ from termbank.api.errors import UnknownRoute
 urlpatterns = [
     path("", include("annotation.urls")),
     path("", include("termbank.urls")),
+    path("", include("termbank.people_urls")),
     path("api/v1/", include("annotation.api.urls")),
     path("api/v1/", include("termbank.api.urls")),
     re_path(r"^api/", UnknownRoute.as_view(), name="api-unknown"),
