@@ -4,12 +4,19 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
-from os.path import commonprefix
 
 _IRREGULAR = {
     "analyses": "analysis",
     "apodoses": "apodosis",
+    "appendices": "appendix",
+    "automata": "automaton",
     "bases": "base",
+    "biases": "bias",
+    "calculi": "calculus",
+    "catenae": "catena",
+    "children": "child",
+    "continua": "continuum",
+    "copulae": "copula",
     "corpora": "corpus",
     "criteria": "criterion",
     "ellipses": "ellipsis",
@@ -28,10 +35,15 @@ _IRREGULAR = {
     "protases": "protasis",
     "schemata": "schema",
     "series": "series",
+    "spectra": "spectrum",
+    "stemmata": "stemma",
+    "stimuli": "stimulus",
     "strata": "stratum",
     "substrata": "substratum",
     "superstrata": "superstratum",
+    "tableaux": "tableau",
     "teeth": "tooth",
+    "thesauri": "thesaurus",
 }
 _PLURALS = [
     (re.compile(pattern), singular)
@@ -42,9 +54,21 @@ _PLURALS = [
         (r"(.{2,})(?<![sui])s", r"\1"),
     )
 ]
+_BRITISH = [
+    (re.compile(pattern), american)
+    for pattern, american in (
+        (r"(?<=.{3}[iy])s(?=(?:ation|ational|ed|er|ing)$)", "z"),
+        (r"(?<=col|avi|hon)our", "or"),
+        (r"(?<=cent|.met)re$", "er"),
+        (r"(?<=labe|leve|mode)ll(?=ed$|ing$)", "l"),
+        (r"(?<=judg)e(?=ment)|(?<=pal)a(?=eo)|(?<=encyclop)a", ""),
+    )
+]
+_PLURAL_ABBREVIATION = re.compile(r"(?<=[A-Z]{2})s\b")
 _FIELDS = re.compile(r".*(?:stics|etics|antics|matics|tactics|emics|onics)")
 # Looks like a name even at the start of a sentence: Grimm's law, X-bar, Gricean maxim, Chinese character.
 _NAME = re.compile(r"\w+['’]s\b|[A-Z]\b|\w+(?:ese|ean|ian|ish|can|man)\b|(?:Latin|Greek|Mandarin|Hakka|Wu|Min|Yue)\b")
+_ONLY_LOOK_PLURAL = ("bias", "lens", "news", "graphics", "dynamics", "cords", "folds", "studies", "parameters")
 _WORD = re.compile(r"[^\W\d_]+")
 _JOINING_HYPHEN = re.compile(r"(?<=\w)[-\u2010\u2013](?=\w)")
 
@@ -66,9 +90,21 @@ def singular(word: str) -> str:
     return word
 
 
+@lru_cache(maxsize=65536)
+def _word_key(word: str) -> str:
+    word = singular(word)
+    for pattern, american in _BRITISH:
+        word = pattern.sub(american, word)
+    return word
+
+
 def english_key(term: str) -> str:
-    """One key for "Noun-phrases" and "noun phrase". A hyphen at the edge counts: "-ing" is not "ing"."""
-    return _WORD.sub(lambda word: singular(word[0]), _JOINING_HYPHEN.sub(" ", fold(term).replace("’", "'")))
+    """One key for "Noun-phrases" and "noun phrase", and for British and American spelling.
+
+    A hyphen at the edge counts: "-ing" is not "ing".
+    """
+    folded = fold(_PLURAL_ABBREVIATION.sub("", term)).replace("’", "'")
+    return _WORD.sub(lambda word: _word_key(word[0]), _JOINING_HYPHEN.sub(" ", folded))
 
 
 def citation_form(spellings: Iterable[str]) -> str:
@@ -76,17 +112,13 @@ def citation_form(spellings: Iterable[str]) -> str:
 
     Capitals stay if every spelling has them and the start of a sentence does not explain them.
     """
-    term = " ".join(min(spellings, key=lambda text: (sum(map(str.isupper, text)), len(text), text)).split())
-    *words, last = term.split(" ")
-    if not {"of", "and"} & set(words) and (found := re.search(r"[A-Za-z]+$", last)):
-        ending = found[0]
-        if (base := singular(ending.lower())) != ending.lower() and not ending.isupper() and _is_plural(ending):
-            shared = len(commonprefix([base, ending.lower()]))
-            term = term[: len(term) - len(ending) + shared] + base[shared:]
+    term = min(spellings, key=lambda text: (sum(map(str.isupper, text)), len(text), text))
+    term = _PLURAL_ABBREVIATION.sub("", " ".join(term.split()))
+    head, *rest = re.split(r"(?= of )", term, maxsplit=1)
+    if " and " not in head and (last := re.search(r"(?<=\b[A-Za-z])[a-z]+$", head)):
+        word = head[last.start() - 1 :].lower()
+        if not word.endswith(_ONLY_LOOK_PLURAL):
+            term = "".join([head[: last.start()], singular(word)[1:], *rest])
     if term[:1].isupper() and term[1:].islower() and not _NAME.match(term):
         return term[0].lower() + term[1:]
     return term
-
-
-def _is_plural(word: str) -> bool:
-    return not word.endswith(("ics", "ias", "ens", "ews"))

@@ -20,6 +20,7 @@ from termbank.models import Pair, Term
 MAX_TOKENS = 40
 SHORTEST_PREFIX = 3  # fewer letters begin too many words, so they must be a whole one
 
+_STEM = 5  # endings vary with number and spelling: indices, nominalisation
 _PAIRS, _TERMS = "termbank_pair", "termbank_term"
 _VECTOR = "array_to_tsvector(array_remove(string_to_array(search_text, ' '), ''))"
 
@@ -56,7 +57,7 @@ def pairs_with_any(pairs: QuerySet[Pair], terms: Iterable[tuple[str, str]]) -> Q
             return pairs
         if language == "en":
             word = max(wanted, key=len)
-            wanted = [word[: max(SHORTEST_PREFIX, len(word) - 2)]]
+            wanted = [word[: max(SHORTEST_PREFIX, min(len(word) - 3, _STEM))]]
         phrases.append(wanted)
     return pairs.filter(_any_phrase(_PAIRS, phrases, exact=False)) if phrases else pairs.none()
 

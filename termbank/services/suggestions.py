@@ -5,13 +5,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import Count, Exists, OuterRef, Subquery
+from django.db.models.functions import Coalesce
 
 from mcgnn.core.alignment import Alignment
 from mcgnn.core.jsonl import term_of
 from mcgnn.core.pairs import Span, State, groups_of
 from mcgnn.core.progress import Progress, silent
 from termbank import signals
-from termbank.models import Candidate, Pair, Suggestion
+from termbank.models import Candidate, Link, Pair, Suggestion
 from termbank.services import merging, taxonomy
 from termbank.services.annotations import annotation_of, stored_spans, term_columns
 from termbank.services.database import chunks
@@ -75,7 +77,7 @@ def open_for(pairs: Sequence[Pair], categories: taxonomy.Taxonomy) -> dict[int, 
 
 
 def reindex(pairs: Sequence[Pair]) -> None:
-    """Bring `Candidate` and `Pair.certainty` in line with the open suggestions, inside the caller's transaction."""
+    """Bring `Candidate` and the queues' ranks in line with the open suggestions, inside the caller's transaction."""
     Candidate.stored.filter(pair__in=pairs).delete()
     suggested = open_for(pairs, taxonomy.load())
     Candidate.stored.bulk_create(
@@ -93,6 +95,15 @@ def reindex(pairs: Sequence[Pair]) -> None:
     for pair in changed:
         pair.certainty = _confidence(suggested[pair.pk])
     Pair.stored.bulk_update(changed, ["certainty"])
+    if waiting := [pair.pk for pair in pairs if pair.state != State.REVIEWED]:
+        Pair.stored.filter(pk__in=waiting).update(novelty=novelty())
+
+
+def novelty() -> Coalesce:
+    """For a query on pairs: how many different term pairs are suggested that no reviewer has confirmed anywhere."""
+    confirmed = Link.stored.filter(zh_key=OuterRef("zh_key"), en_key=OuterRef("en_key"))
+    new = Candidate.stored.filter(~Exists(confirmed), pair=OuterRef("pk")).exclude(zh_key="").exclude(en_key="")
+    return Coalesce(Subquery(new.values("pair").annotate(count=Count("zh_key", distinct=True)).values("count")), 0)
 
 
 def _confidence(spans: Iterable[Span]) -> float | None:
