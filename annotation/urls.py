@@ -7,5 +7,6 @@ urlpatterns = [
     path("corpora/<int:corpus_id>/", home.corpus_page, name="corpus"),
     path("corpora/<int:corpus_id>/suggest/", home.preannotate, name="preannotate"),
     path("demo/", home.start_demo, name="demo"),
+    path("", include("annotation.review_urls")),
     path("models/", include("annotation.version_urls")),
 ]

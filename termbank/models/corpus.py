@@ -22,6 +22,7 @@ STATES = [
     (State.PARTLY_REVIEWED.value, _("partly reviewed")),
     (State.REVIEWED.value, _("reviewed")),
 ]
+WAITING = ~Q(state=State.REVIEWED.value)
 
 
 class Visible(models.Manager[_M]):
@@ -108,6 +109,9 @@ class Pair(models.Model):
         "termbank.Revision", models.SET_NULL, null=True, related_name="+", help_text="The agreed annotation."
     )
     certainty = models.FloatField(null=True, help_text="The lowest confidence among the open suggestions.")
+    novelty = models.PositiveIntegerField(
+        default=0, db_default=0, help_text="At most this many suggested term pairs are confirmed nowhere yet."
+    )
 
     stored = models.Manager()
     objects = Visible(superseded=False, batch__complete=True)
@@ -119,6 +123,9 @@ class Pair(models.Model):
         indexes = [
             models.Index(fields=["corpus", "position"]),
             models.Index(fields=["corpus", "state", "position"]),
+            models.Index(fields=["corpus", "position"], condition=WAITING, name="queue_in_order"),
+            models.Index(fields=["corpus", "certainty", "position"], condition=WAITING, name="queue_by_certainty"),
+            models.Index(fields=["corpus", "-novelty", "position"], condition=WAITING, name="queue_by_novelty"),
             models.Index(fields=["key"]),
             models.Index(fields=["digest"]),
         ]

@@ -1,7 +1,7 @@
 """Saving annotations: the one place that writes revisions and their query tables."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from django.db import transaction
@@ -66,6 +66,12 @@ def save(pair_id: int, annotation: Annotation, *, base: int | None, change: Chan
     if revision.standing == Revision.Standing.CONFLICT:
         raise Conflict(revision, pair.revision)
     return revision
+
+
+def locked(pair_ids: Iterable[int]) -> list[Pair]:
+    """Lock pairs until the caller's transaction ends, in a fixed order so that two writers never deadlock."""
+    pairs = Pair.stored.filter(pk__in=pair_ids).defer("search_text").order_by("pk")
+    return list(pairs.select_for_update().prefetch_related("revision"))
 
 
 def checked(pair: Pair, annotation: Annotation, categories: taxonomy.Taxonomy) -> Annotation:

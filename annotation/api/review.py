@@ -1,0 +1,144 @@
+"""The queue, saving, history and flags. The editor uses nothing but these routes and those for batches."""
+
+import uuid
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import OpenApiResponse, extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotation.api import review_shapes as shapes
+from annotation.models import Flag
+from annotation.services import blind, claims, counterparts, occurrences, queues, reviewing, workbench
+from mcgnn.core.pairs import State
+from termbank.api.errors import Refusal
+from termbank.models import Role, User
+from termbank.services import access, revisions
+from termbank.services.annotations import Annotation
+
+TAGS = ["review"]
+
+
+def valid(shape: type[shapes.Shape], data: Any) -> Any:
+    serializer = shape(data=data)
+    serializer.is_valid(raise_exception=True)
+    return serializer.validated_data
+
+
+def _require_author(user: User, name: str) -> None:
+    """Work that waited in a browser must not be saved under whoever logs in there next."""
+    if name and name != user.username:
+        raise Refusal(403, "other_author", _("Log in as %(name)s to save this work.") % {"name": name})
+
+
+class QueueView(APIView):
+    @extend_schema(
+        tags=TAGS, summary="Claim the next pairs to review", request=shapes.QueueRequest, responses=shapes.Queue
+    )
+    def post(self, request: Request, corpus_id: int) -> Response:
+        """Nobody else is handed these pairs for ten minutes, or until you save or release them."""
+        user = access.user_of(request)
+        access.get_corpus(user, corpus_id, Role.REVIEWER)
+        asked = dict(valid(shapes.QueueRequest, request.data))
+        count, current, after, exclude = map(asked.pop, ("count", "current", "after", "exclude"))
+        claims.release(user, asked.pop("release"))
+        kept = queues.keep(user, corpus_id, current) if current else []
+        exclude = [*exclude, *(pair.pk for pair in kept)]
+        pairs = queues.hand_out(user, corpus_id, queues.Selection(**asked), count, after=after, exclude=exclude)
+        items = workbench.items(user, kept + pairs)
+        return Response(shapes.Queue({"current": items[0] if kept else None, "pairs": items[len(kept) :]}).data)
+
+
+class WorkbenchView(APIView):
+    @extend_schema(tags=TAGS, summary="A pair as the editor shows it", responses=shapes.WorkbenchItem)
+    def get(self, request: Request, pair_id: int) -> Response:
+        user = access.user_of(request)
+        [item] = workbench.items(user, [access.get_pair(user, pair_id)])
+        return Response(shapes.WorkbenchItem(item).data)
+
+
+class RevisionsView(APIView):
+    @extend_schema(tags=TAGS, summary="A pair's history, newest first", responses=shapes.PairRevision(many=True))
+    def get(self, request: Request, pair_id: int) -> Response:
+        user = access.user_of(request)
+        history = blind.visible_revisions(user, access.get_pair(user, pair_id))
+        return Response(shapes.PairRevision(history.select_related("author").order_by("-pk"), many=True).data)
+
+    @extend_schema(
+        tags=TAGS,
+        summary="Save a pair's whole annotation",
+        request=shapes.Save,
+        responses={
+            201: shapes.PairRevision,
+            409: OpenApiResponse(description="The base is stale. The details hold `kept`, yours, and `agreed`."),
+        },
+    )
+    def post(self, request: Request, pair_id: int) -> Response:
+        user = access.user_of(request)
+        pair = access.get_pair(user, pair_id, Role.REVIEWER)
+        sent = valid(shapes.Save, request.data)
+        _require_author(user, sent["author"])
+        submission = reviewing.Submission(
+            id=sent.get("id") or uuid.uuid4(),
+            annotation=Annotation(tuple(sent["terms"]), State(sent["state"]), frozenset(sent["rejected"])),
+            shown=tuple(sent["shown"]) if "shown" in sent else None,
+            **{name: sent[name] for name in ("base", "follows", "model_version", "settles", "seconds")},
+        )
+        try:
+            revision = reviewing.submit(user, pair.pk, submission)
+        except revisions.Conflict as conflict:
+            details = {
+                "kept": shapes.PairRevision(conflict.kept).data,
+                "agreed": conflict.agreed and shapes.PairRevision(conflict.agreed).data,
+                "successors": list(pair.successors.values_list("pk", flat=True)),
+                "superseded": pair.superseded,
+            }
+            raise Refusal(409, "conflict", str(conflict), details) from None
+        return Response(shapes.PairRevision(revision).data, status=201)
+
+
+class FlagsView(APIView):
+    @extend_schema(tags=TAGS, summary="Flag a pair", request=shapes.Flag, responses={201: shapes.Flag})
+    def post(self, request: Request, pair_id: int) -> Response:
+        user = access.user_of(request)
+        pair = access.get_pair(user, pair_id, Role.REVIEWER)
+        sent = valid(shapes.Flag, request.data)
+        _require_author(user, sent["author"])
+        flag = reviewing.flag(user, pair, sent.get("id") or uuid.uuid4(), sent["comment"])
+        return Response(shapes.Flag(flag).data, status=201)
+
+
+class FlagView(APIView):
+    @extend_schema(tags=TAGS, summary="Resolve a flag", responses={204: None})
+    def delete(self, request: Request, flag_id: uuid.UUID) -> Response:
+        reviewing.resolve(access.user_of(request), get_object_or_404(Flag, pk=flag_id))
+        return Response(status=204)
+
+
+class CounterpartsView(APIView):
+    @extend_schema(
+        tags=TAGS,
+        summary="What the termbase proposes for a span",
+        parameters=[shapes.Place],
+        responses=shapes.Counterparts,
+    )
+    def get(self, request: Request, pair_id: int) -> Response:
+        pair = access.get_pair(access.user_of(request), pair_id)
+        return Response(shapes.Counterparts(counterparts.known(pair, valid(shapes.Place, request.query_params))).data)
+
+
+class PrecedentsView(APIView):
+    @extend_schema(
+        tags=TAGS,
+        summary="How a span's text was decided elsewhere in the corpus",
+        parameters=[shapes.Place],
+        responses=shapes.Precedent(many=True),
+    )
+    def get(self, request: Request, pair_id: int) -> Response:
+        pair = access.get_pair(access.user_of(request), pair_id)
+        side, start, end = valid(shapes.Place, request.query_params)
+        found = [] if blind.hides_help(pair) else occurrences.precedents(pair, side, getattr(pair, side)[start:end])
+        return Response(shapes.Precedent(found, many=True).data)

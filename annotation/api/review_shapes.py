@@ -1,0 +1,249 @@
+"""What the review routes take and give."""
+
+from typing import Any
+
+from rest_framework import serializers as fields
+
+from annotation.models import Decision
+from annotation.services.occurrences import Status
+from annotation.services.queues import Order, Stage
+from mcgnn.core import pairs as core
+from mcgnn.core.jsonl import term_of
+from termbank.models import Revision
+from termbank.models.corpus import STATES
+from termbank.services.importing import MAX_SIDE
+
+MAX_ID = 2**63 - 1
+MAX_SPANS = 5000
+MAX_OCCURRENCES = 20_000
+
+Shape = fields.Serializer[Any]
+
+
+def row_id(**options: Any) -> fields.IntegerField:
+    return fields.IntegerField(min_value=1, max_value=MAX_ID, **options)
+
+
+def text(limit: int = MAX_SIDE, **options: Any) -> fields.CharField:
+    return fields.CharField(max_length=limit, trim_whitespace=False, allow_blank=True, **options)
+
+
+class Place(Shape):
+    """Offsets count code points; the end is exclusive."""
+
+    side = fields.ChoiceField(core.SIDES)
+    start = fields.IntegerField(min_value=0, max_value=MAX_SIDE)
+    end = fields.IntegerField(min_value=0, max_value=MAX_SIDE)
+
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        return dict(zip(("side", "start", "end"), instance, strict=True))
+
+    def to_internal_value(self, data: Any) -> Any:
+        values = super().to_internal_value(data)
+        return values["side"], values["start"], values["end"]
+
+
+class ReviewSpan(Shape):
+    """Spans that share an `align_id` are linked."""
+
+    side = fields.ChoiceField(core.SIDES)
+    start = fields.IntegerField(min_value=0, max_value=MAX_SIDE)
+    end = fields.IntegerField(min_value=0, max_value=MAX_SIDE)
+    text = text()
+    category = fields.CharField(max_length=100, allow_blank=True)
+    align_id = fields.IntegerField(allow_null=True, default=None)
+    no_equivalent = fields.BooleanField(default=False)
+    source = fields.CharField(max_length=32, allow_blank=True, default="")  # type: ignore[assignment]
+    confidence = fields.FloatField(read_only=True, required=False)
+    link_confidence = fields.FloatField(read_only=True, required=False)
+
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        return instance if isinstance(instance, dict) else term_of(instance)
+
+    def to_internal_value(self, data: Any) -> Any:
+        return core.Span(**super().to_internal_value(data))
+
+
+class Save(Shape):
+    id = fields.UUIDField(required=False, help_text="Choose one to make the save safe to repeat.")
+    base = row_id(allow_null=True, help_text="The agreed revision that you saw; null if there was none.")
+    follows = fields.UUIDField(allow_null=True, default=None, help_text="The id of your own last save of this pair.")
+    author = text(150, default="", help_text="If given, the save is refused unless this person is logged in.")
+    state = fields.ChoiceField(STATES, default=core.State.REVIEWED.value)
+    terms = fields.ListField(child=ReviewSpan(), max_length=MAX_SPANS)
+    rejected = fields.ListField(child=Place(), max_length=MAX_SPANS, default=list)
+    shown = fields.ListField(
+        child=ReviewSpan(), max_length=MAX_SPANS, required=False, help_text="The suggestions that you saw."
+    )
+    model_version = text(64, default="")
+    settles = fields.BooleanField(default=False, help_text="A curator's ruling on a doubly annotated pair.")
+    seconds = fields.IntegerField(min_value=0, max_value=10**9, allow_null=True, default=None)
+
+
+class PairRevision(Shape):
+    id = fields.IntegerField()
+    base = fields.IntegerField(source="base_id", allow_null=True)
+    author = fields.CharField(source="author.username", allow_null=True, default=None)
+    kind = fields.ChoiceField(Revision.Kind.choices)
+    standing = fields.ChoiceField(Revision.Standing.choices)
+    blind = fields.BooleanField()
+    state = fields.ChoiceField(STATES)
+    terms = ReviewSpan(many=True)
+    rejected = Place(many=True)
+    created = fields.DateTimeField()
+
+
+class Flag(Shape):
+    id = fields.UUIDField(required=False)
+    comment = text(2000, default="")
+    author = text(150, default="", help_text="If given, the flag is refused unless this person is logged in.")
+    created = fields.DateTimeField(read_only=True)
+
+
+class Neighbour(Shape):
+    id = fields.IntegerField()
+    zh = fields.CharField()
+    en = fields.CharField()
+
+
+class WorkbenchItem(Shape):
+    id = fields.IntegerField(source="pair.pk")
+    key = fields.CharField(source="pair.key")
+    corpus = fields.IntegerField(source="pair.corpus_id")
+    document = fields.CharField(source="pair.document.name")
+    zh = fields.CharField(source="pair.zh")
+    en = fields.CharField(source="pair.en")
+    state = fields.ChoiceField(STATES, source="pair.state")
+    base = fields.IntegerField(source="pair.revision_id", allow_null=True)
+    superseded = fields.BooleanField(source="pair.superseded")
+    terms = ReviewSpan(many=True, source="annotation.spans")
+    rejected = Place(many=True, source="annotation.rejected")
+    suggestions = ReviewSpan(many=True)
+    model_version = fields.CharField()
+    alignment = fields.JSONField(help_text="Rows of [zh start, zh end, en start, en end, score].")
+    blind = fields.BooleanField()
+    editable = fields.BooleanField()
+    opinions = PairRevision(many=True)
+    flags = Flag(many=True)
+    claimed_by = fields.CharField()
+    before = Neighbour(allow_null=True)
+    after = Neighbour(allow_null=True)
+    predecessors = fields.ListField(child=fields.IntegerField())
+    successors = fields.ListField(child=fields.IntegerField())
+
+
+class QueueFilters(Shape):
+    order = fields.ChoiceField(Order.choices, default=Order.DOCUMENT.value)
+    state = fields.ChoiceField(Stage.choices, default=Stage.WAITING.value)
+    document = row_id(allow_null=True, default=None)
+    category = text(32, default="")
+    reviewer = row_id(allow_null=True, default=None)
+    flagged = fields.BooleanField(default=False)
+    text = text(200, default="")
+
+
+class QueueRequest(QueueFilters):
+    count = fields.IntegerField(min_value=0, max_value=20, default=1)
+    current = row_id(allow_null=True, default=None, help_text="A pair to send again, and to claim if it is free.")
+    after = row_id(allow_null=True, default=None, help_text="In document order, continue after this pair.")
+    exclude = fields.ListField(child=row_id(), max_length=2000, default=list)
+    release = fields.ListField(child=row_id(), max_length=2000, default=list, help_text="Claims to give up first.")
+
+
+class Queue(Shape):
+    current = WorkbenchItem(allow_null=True)
+    pairs = WorkbenchItem(many=True)
+
+
+class Rendering(Shape):
+    start = fields.IntegerField()
+    end = fields.IntegerField()
+    category = fields.CharField()
+
+
+class Precedent(Shape):
+    text = fields.CharField()
+    category = fields.CharField()
+    count = fields.IntegerField()
+
+
+class Counterparts(Shape):
+    category = fields.CharField(help_text="What the term is known as, or empty.")
+    renderings = Rendering(many=True, help_text="Where the other side has a known rendering, best first.")
+
+
+class TermTexts(Shape):
+    zh = text(500, default="")
+    en = text(500, default="")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if not (attrs["zh"].strip() or attrs["en"].strip()):
+            raise fields.ValidationError("Give zh, en or both.")
+        return attrs
+
+
+class OccurrenceQuery(TermTexts):
+    after = fields.IntegerField(min_value=0, max_value=MAX_ID, default=0)
+
+
+class Occurrence(Shape):
+    pair = fields.IntegerField(source="pair.pk")
+    document = fields.CharField(source="pair.document.name")
+    zh = fields.CharField(source="pair.zh")
+    en = fields.CharField(source="pair.en")
+    spans = ReviewSpan(many=True)
+    status = fields.ChoiceField([status.value for status in Status])
+
+
+class Occurrences(Shape):
+    results = Occurrence(many=True)
+    after = fields.IntegerField(allow_null=True, help_text="Send it back for the next page.")
+
+
+class ChosenOccurrence(Shape):
+    pair = row_id()
+    places = fields.ListField(child=Place(), min_length=1, max_length=100)
+
+
+class NewDecision(TermTexts):
+    id = fields.UUIDField(required=False, help_text="Choose one to make the request safe to repeat.")
+    action = fields.ChoiceField(Decision.Action.choices)
+    category = text(32, default="", help_text="Given to every accepted occurrence, whatever was suggested.")
+    occurrences = fields.ListField(child=ChosenOccurrence(), min_length=1, max_length=MAX_OCCURRENCES)
+
+
+class BatchDecision(Shape):
+    id = fields.UUIDField()
+    author = fields.CharField()
+    action = fields.ChoiceField(Decision.Action.choices)
+    zh = fields.CharField()
+    en = fields.CharField()
+    category = fields.CharField()
+    pairs = fields.IntegerField()
+    undone = fields.BooleanField()
+    created = fields.DateTimeField()
+
+
+class Undone(Shape):
+    restored = fields.IntegerField()
+    left = fields.IntegerField(help_text="Pairs that people edited after the batch.")
+
+
+class CandidateQuery(Shape):
+    order = fields.ChoiceField(["frequency", "confidence", "doubt"], default="frequency")
+    category = text(32, default="")
+    text = text(200, default="")
+    offset = fields.IntegerField(min_value=0, max_value=10**7, default=0)
+
+
+class CandidateTerm(Shape):
+    zh = fields.CharField()
+    en = fields.CharField()
+    category = fields.CharField(source="code")
+    count = fields.IntegerField()
+    confidence = fields.FloatField(source="mean", allow_null=True)
+
+
+class Candidates(Shape):
+    results = CandidateTerm(many=True)
+    more = fields.BooleanField()

@@ -1,0 +1,58 @@
+"""The numbers behind a corpus's dashboard."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from django.db.models import Avg, Count, Max, Sum
+from django.utils import timezone
+
+from annotation.models import Effort, Tally
+from termbank.models import Category, Span
+
+DAYS = 28
+
+
+@dataclass(frozen=True, slots=True)
+class Reviewer:
+    name: str
+    pairs: int
+    seconds: float | None  # per pair
+
+
+@dataclass(frozen=True, slots=True)
+class Verdicts:
+    source: str
+    version: str
+    accepted: int
+    changed: int
+    rejected: int
+
+    @property
+    def total(self) -> int:
+        return self.accepted + self.changed + self.rejected
+
+
+def pace(corpus_id: int) -> list[tuple[date, int]]:
+    """Pairs finished on each of the last days, today last."""
+    days = [timezone.localdate() - timedelta(days=back) for back in reversed(range(DAYS))]
+    counts = dict(Effort.objects.filter(corpus_id=corpus_id, day__gte=days[0]).values_list("day").annotate(Count("pk")))
+    return [(day, counts.get(day, 0)) for day in days]
+
+
+def reviewers(corpus_id: int) -> list[Reviewer]:
+    rows = Effort.objects.filter(corpus_id=corpus_id).values_list("user__username")
+    return [Reviewer(*row) for row in rows.annotate(pairs=Count("pk"), mean=Avg("seconds")).order_by("-pairs")]
+
+
+def mentions(corpus_id: int) -> list[tuple[Category, int]]:
+    """Confirmed spans by category; a retired category only if it has any."""
+    counts = dict(Span.objects.filter(pair__corpus=corpus_id).values_list("category").annotate(Count("pk")))
+    listed = (c for c in Category.objects.all() if c.code in counts or not (c.retired or c.merged_into_id))
+    return [(category, counts.get(category.code, 0)) for category in listed]
+
+
+def verdicts(corpus_id: int) -> list[Verdicts]:
+    """The most recently used suggester first."""
+    rows = Tally.objects.filter(corpus_id=corpus_id).values_list("source", "version")
+    totals = rows.annotate(Sum("accepted"), Sum("changed"), Sum("rejected")).order_by(Max("pk").desc())
+    return [Verdicts(*row) for row in totals]

@@ -1,0 +1,106 @@
+"""A pair as one person may see it in the editor."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.db.models import OuterRef, Q, Subquery
+
+from annotation.models import Claim, Flag, Opinion
+from annotation.services import blind, claims, glossary
+from mcgnn.core import pairs as core
+from termbank.models import Pair, Revision, Role, Suggestion, User
+from termbank.services import access, merging, suggestions, taxonomy
+from termbank.services.annotations import Annotation, annotation_of
+
+
+@dataclass
+class Item:
+    pair: Pair
+    annotation: Annotation  # the agreed one, or this person's own opinion
+    blind: bool  # no suggestion or other help may be shown
+    editable: bool
+    suggestions: tuple[core.Span, ...] = ()
+    model_version: str = ""
+    alignment: list[list[float]] = field(default_factory=list)
+    opinions: list[Revision] = field(default_factory=list)  # for a curator to settle
+    flags: list[Flag] = field(default_factory=list)
+    claimed_by: str = ""
+    before: Pair | None = None
+    after: Pair | None = None
+    predecessors: list[int] = field(default_factory=list)
+    successors: list[int] = field(default_factory=list)
+
+
+def items(user: User, pairs: Sequence[Pair]) -> list[Item]:
+    """The pairs are of one corpus, and fetched with their `revision` and `document`."""
+    if not pairs:
+        return []
+    role = access.role_in(user, pairs[0].corpus_id) or Role.VIEWER
+    categories = taxonomy.load()
+    opinions: dict[int, list[Opinion]] = defaultdict(list)
+    for opinion in Opinion.objects.filter(pair__in=pairs).select_related("revision__author").order_by("pk"):
+        opinions[opinion.pair_id].append(opinion)
+    modes = blind.modes(blind.policy_of(pairs[0].corpus_id), pairs, opinions)
+
+    by_id = {}
+    for pair in pairs:
+        mode, given = modes[pair.pk], opinions[pair.pk]
+        own = next((opinion.revision for opinion in given if opinion.author_id == user.pk), None)
+        by_id[pair.pk] = item = Item(
+            pair,
+            annotation_of(own if mode.double else pair.revision, categories),
+            blind=mode.blind or bool(pair.revision and pair.revision.blind),
+            editable=role >= Role.REVIEWER and not pair.superseded,
+        )
+        if mode.double and len(given) > 1 and role >= Role.CURATOR:
+            item.opinions = [opinion.revision for opinion in given]
+
+    _add_suggestions([item for item in by_id.values() if not item.blind and not item.pair.superseded], categories)
+    _add_neighbours(by_id)
+    _add_repairs(by_id)
+    for flag in Flag.objects.filter(pair__in=pairs, resolved=False).select_related("author").order_by("created"):
+        item = by_id[flag.pair_id]
+        if flag.author_id == user.pk or not modes[flag.pair_id].blind or item.opinions:
+            item.flags.append(flag)
+    held = Claim.objects.filter(claims.held_by_others(user), pair__in=pairs)
+    for pair_id, name in held.values_list("pair_id", "user__username"):
+        by_id[pair_id].claimed_by = name
+    return list(by_id.values())
+
+
+def _add_suggestions(shown: list[Item], categories: taxonomy.Taxonomy) -> None:
+    pairs = [item.pair for item in shown]
+    glossary.refresh([pair for pair in pairs if pair.state != core.State.REVIEWED])
+    suggested = suggestions.open_for(pairs, categories)
+    rows = Suggestion.objects.filter(pair__in=pairs, suggester=merging.MODEL)
+    from_model = {row[0]: row[1:] for row in rows.values_list("pair_id", "version", "alignment")}
+    for item in shown:
+        item.suggestions = suggested[item.pair.pk]
+        item.model_version, item.alignment = from_model.get(item.pair.pk, ("", []))
+
+
+def _add_neighbours(by_id: dict[int, Item]) -> None:
+    others = Pair.objects.filter(corpus=OuterRef("corpus")).values("pk")
+    rows = list(
+        Pair.stored.filter(pk__in=by_id).values_list(
+            "pk",
+            Subquery(others.filter(position__lt=OuterRef("position")).order_by("-position")[:1]),
+            Subquery(others.filter(position__gt=OuterRef("position")).order_by("position")[:1]),
+        )
+    )
+    texts = Pair.stored.only("zh", "en", "document_id").in_bulk({pk for row in rows for pk in row[1:] if pk})
+    for pk, *beside in rows:
+        item = by_id[pk]
+        item.before, item.after = (
+            texts[other] if other and texts[other].document_id == item.pair.document_id else None for other in beside
+        )
+
+
+def _add_repairs(by_id: dict[int, Item]) -> None:
+    repairs = Pair.predecessors.through.objects.filter(Q(from_pair__in=by_id) | Q(to_pair__in=by_id))
+    for new, old in repairs.order_by("pk").values_list("from_pair", "to_pair"):
+        if new in by_id:
+            by_id[new].predecessors.append(old)
+        if old in by_id:
+            by_id[old].successors.append(new)

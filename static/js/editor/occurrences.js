@@ -1,0 +1,124 @@
+// Every occurrence of a term pair, to be accepted or rejected in one go.
+
+import { call, config, newId, pairUrl } from "./api.js";
+import { Sentence } from "./sentence.js";
+import { fromTerms, placeOf } from "./spans.js";
+import { Component, categoryName, explain, html, t } from "./ui.js";
+
+const SHOWN = 100;
+const MOST = 20_000; // the API's limit for one batch
+const CONTEXT = { zh: 30, en: 90 };
+const OPEN = ["suggested", "found", "overlaps"];
+
+/** Props: zh, en, category, except (a pair's id) and onDecided(batch). Give it a `key` that changes with the term. */
+export class Occurrences extends Component {
+  state = { open: [], decided: [], unticked: new Set(), loading: true, shown: SHOWN, category: this.props.category };
+  #attempt = {};
+  #gone = false;
+
+  async componentDidMount() {
+    const { zh, en, except } = this.props;
+    let { open, decided } = this.state;
+    try {
+      for (let after = 0; after !== null && open.length < MOST && !this.#gone; ) {
+        const page = await call("GET", `corpora/${config.corpus}/occurrences/`, { zh, en, after });
+        const found = page.results.filter(({ pair }) => pair !== except);
+        for (const each of found) if (each.status === "overlaps") this.state.unticked.add(each);
+        open = [...open, ...found.filter(({ status }) => OPEN.includes(status))].slice(0, MOST);
+        decided = [...decided, ...found.filter(({ status }) => !OPEN.includes(status))];
+        after = page.after;
+        this.setState({ open, decided });
+      }
+      this.setState({ loading: false });
+    } catch (failure) {
+      this.setState({ failure });
+    }
+  }
+
+  componentWillUnmount() {
+    this.#gone = true;
+  }
+
+  get ticked() {
+    return this.state.open.filter((each) => !this.state.unticked.has(each));
+  }
+
+  async decide(action) {
+    const { zh, en, onDecided } = this.props;
+    const { loading, sending, category } = this.state;
+    if (loading || sending || !this.ticked.length) return;
+    const occurrences = this.ticked.map(({ pair, spans }) => ({ pair, places: spans.map(placeOf) }));
+    const request = { action, zh, en, category: action === "accept" ? category : "", occurrences };
+    // The same id finishes a batch that was interrupted, so that one undo still covers it.
+    const id = (this.#attempt[action + category] ??= newId());
+    this.setState({ sending: true, failure: null });
+    try {
+      onDecided(await call("POST", `corpora/${config.corpus}/decisions/`, { id, ...request }, { timeout: 600_000 }));
+    } catch (failure) {
+      this.setState({ failure, sending: false });
+    }
+  }
+
+  #tick(occurrences, on) {
+    const unticked = new Set(this.state.unticked);
+    for (const each of occurrences) unticked[on ? "delete" : "add"](each);
+    this.setState({ unticked });
+  }
+
+  #row(occurrence, tickable) {
+    const notes = {
+      found: t("not suggested"),
+      overlaps: t("part of a longer suggestion"),
+      accepted: t("accepted"),
+      rejected: t("rejected"),
+      otherwise: t("decided otherwise"),
+    };
+    const spans = fromTerms([occurrence.spans, occurrence.status === "accepted" ? "confirmed" : "suggested"]);
+    const excerpt = (side) => {
+      const own = spans.filter((span) => span.side === side);
+      const [from, to] = own.length ? [Math.max(0, own[0].start - CONTEXT[side]), own.at(-1).end + CONTEXT[side]] : [0, 3 * CONTEXT[side]];
+      return html`<${Sentence} pair=${occurrence} side=${side} spans=${spans} from=${from} to=${to} />`;
+    };
+    const ticked = !this.state.unticked.has(occurrence);
+    const toggle = (event) => tickable && !event.target.closest("a, input") && this.#tick([occurrence], !ticked);
+    return html`<li class=${tickable && !ticked ? "unticked" : ""} onClick=${toggle}>
+      ${tickable
+        ? html`<input type="checkbox" checked=${ticked} aria-label=${occurrence.zh || occurrence.en}
+            onChange=${(event) => this.#tick([occurrence], event.target.checked)} />`
+        : html`<span></span>`}
+      ${excerpt("zh")} ${excerpt("en")}
+      <span class="where">
+        <a href=${pairUrl(occurrence.pair)} target="_blank" tabindex=${tickable ? -1 : 0}>${occurrence.document}</a>
+        ${notes[occurrence.status] && html` <span class="badge">${notes[occurrence.status]}</span>`}
+      </span>
+    </li>`;
+  }
+
+  render({ category: suggested }, { open, decided, loading, sending, failure, shown, category }) {
+    const count = this.ticked.length;
+    const idle = loading || sending || !count;
+    const accept = suggested && category !== suggested ? t("Accept {count} as {category}", { count, category: categoryName(category) }) : t("Accept {count}", { count });
+    return html`<div class="occurrences" aria-busy=${loading && !failure}>
+      ${config.reviews && html`<div class="row verdicts">
+        <label><input type="checkbox" checked=${count > 0 && count === open.length} onChange=${(event) => this.#tick(open, event.target.checked)} />
+          ${" "}${t("{count} of {total} ticked", { count, total: open.length })}</label>
+        <select class="push" aria-label=${t("Category")} value=${category} onChange=${(event) => this.setState({ category: event.target.value })}>
+          ${!suggested && html`<option value="">${t("Choose a category")}</option>`}
+          ${config.categories.map(({ code, name }) => html`<option value=${code}>${name}</option>`)}
+        </select>
+        <button type="button" class="primary" disabled=${idle || !category} onClick=${() => this.decide("accept")}>${accept}</button>
+        <button type="button" class="danger" disabled=${idle} onClick=${() => this.decide("reject")}>${t("Reject {count}", { count })}</button>
+      </div>`}
+      ${failure && html`<p class="notice error" role="alert">${explain(failure)}</p>`}
+      ${!loading && !open.length && html`<p class="muted">${t("No other occurrence is waiting for a decision.")}</p>`}
+      <ul>${open.slice(0, shown).map((each) => this.#row(each, config.reviews))}</ul>
+      ${loading && !failure && html`<p class="muted">${t("Loading…")}</p>`}
+      ${open.length > shown && html`<p><button type="button" onClick=${() => this.setState({ shown: shown + 5 * SHOWN })}>
+        ${t("Show more ({count} not shown)", { count: open.length - shown })}</button></p>`}
+      ${decided.length > 0 && html`<details>
+        <summary>${t("Already decided, and left as they are: {count}", { count: decided.length })}</summary>
+        <ul>${decided.slice(0, shown).map((each) => this.#row(each, false))}</ul>
+      </details>`}
+    </div>`;
+  }
+}

@@ -1,0 +1,268 @@
+// One sitting at the editor: the work on screen, where it came from and where it goes. All side effects live here.
+
+import { call, config, newId, pairUrl } from "./api.js";
+import { Outbox } from "./outbox.js";
+import { Queue } from "./queue.js";
+import { begin, focused, isEdited, reduce, submission } from "./reducer.js";
+import { Shelf } from "./shelf.js";
+import { carried, fromTerms, groupsOf, placeOf, signature } from "./spans.js";
+import { samePlace } from "./text.js";
+
+const RENEW_CLAIMS = 3 * 60_000;
+const STILL_NEW = 10_000; // for this long, a pair that nobody has touched follows the server's newer suggestions
+const LOOKUP_TIMEOUT = 1500;
+const DRAFT_UNDO_DEPTH = 20;
+const TRAIL = 200;
+const UNKNOWN = { category: "", renderings: [] };
+
+export class Session {
+  work = null;
+  dialog = null;
+  batch = null;
+  reviewed = config.reviewed;
+  lookups = 0;
+  trail = [];
+  drafts = new Shelf("draft");
+  #forward = [];
+  #usual = "";
+  #shownAt = 0;
+
+  constructor(render) {
+    this.render = render;
+    this.outbox = new Outbox((entry, answer) => this.#answered(entry, answer), render);
+    this.queue = new Queue(() => this.work?.pair.id ?? null, (pair) => this.#updated(pair));
+  }
+
+  async start() {
+    addEventListener("online", () => this.outbox.flush());
+    addEventListener("storage", this.render);
+    addEventListener("pagehide", () => {
+      if (this.work && isEdited(this.work)) this.#keepDraft(); // another tab may have cleared it
+      this.queue.leave();
+    });
+    addEventListener("pageshow", (event) => event.persisted && this.queue.refresh());
+    addEventListener("beforeunload", (event) => this.atRisk && event.preventDefault());
+    setInterval(() => document.hidden || this.queue.refresh(), RENEW_CLAIMS);
+    document.addEventListener("visibilitychange", () => document.hidden || this.queue.refresh());
+
+    for (const entry of this.outbox.entries) if (entry.body.terms) this.queue.pass(entry.pair.id);
+    if (config.pair) {
+      this.queue.continueAfter(config.pair.id);
+      const unsent = this.outbox.waiting.findLast((entry) => entry.pair.id === config.pair.id && entry.body.terms);
+      this.#show(unsent ? asSaved(unsent.pair, unsent.body) : config.pair);
+    }
+    this.render();
+    await this.outbox.flush();
+    this.queue.refresh();
+  }
+
+  /** The browser refused to store some work, so closing the page would lose it. */
+  get atRisk() {
+    return this.drafts.unstored.size + this.outbox.shelf.unstored.size > 0;
+  }
+
+  set(change) {
+    Object.assign(this, change);
+    this.render();
+  }
+
+  dispatch(action) {
+    const before = this.work;
+    if (!before) return;
+    const { asking, ...work } = reduce(before, action);
+    this.work = work;
+    if (action.type === "category") this.#usual = action.code;
+    if (work.spans !== before.spans || work.comment !== before.comment) this.#keepDraft();
+    if (asking) this.#lookUp(work.pair, asking);
+    this.render();
+  }
+
+  /** Accept everything shown and move on, or with `finished` false save the decisions so far and stay. */
+  save(finished = true) {
+    const { work } = this;
+    if (!work) return;
+    const { pair } = work;
+    const whole = finished || pair.blind || pair.state === "reviewed";
+    if (!pair.editable || (!isEdited(work) && (pair.state === "reviewed" || !finished))) return finished && this.skip();
+    if (pair.blind && !finished && pair.state !== "reviewed") return this.dispatch({ type: "notice", notice: "draftKept" });
+    const lacking = work.spans.find((span) => !span.category && (whole || span.status !== "suggested"));
+    if (lacking) return this.dispatch({ type: "notice", notice: "chooseCategory", id: lacking.id });
+
+    const seconds = Math.round((performance.now() - this.#shownAt) / 1000);
+    const saved = this.#send(pair, { ...submission(work, whole), seconds });
+    this.drafts.remove(pair.id);
+    if (finished) this.#advance(saved);
+    else this.#show(saved);
+  }
+
+  /** Edits to a skipped pair stay as a draft. */
+  skip() {
+    if (!this.work) return;
+    const { pair } = this.work;
+    if (!config.reviews) return pair.after && this.open(pair.after.id);
+    this.queue.giveUp(pair.id);
+    this.#advance(pair);
+    this.queue.refresh();
+  }
+
+  back() {
+    const current = this.work?.pair;
+    if (!this.trail.length) return current?.before && this.open(current.before.id);
+    if (current) this.#forward.push(current);
+    this.#show(this.trail.pop());
+    this.queue.refresh();
+  }
+
+  /** Leave the queue for one pair; moving on from it comes back. `terms` replace what it holds. */
+  async open(id, terms) {
+    const pair = await call("GET", `pairs/${id}/workbench/`).catch(() => this.drafts.get(id)?.pair);
+    if (!pair) return this.dispatch({ type: "notice", notice: "away" });
+    if (this.work && this.work.pair.id !== id && config.reviews) this.#forward.push(this.work.pair);
+    this.queue.pass(id);
+    this.dialog = null;
+    this.#show(pair);
+    if (terms) this.dispatch({ type: "load", terms: carried(terms, pair) });
+    this.queue.refresh();
+    return pair;
+  }
+
+  discardDraft(id) {
+    this.drafts.remove(id);
+    this.render();
+  }
+
+  flag() {
+    const { pair, comment } = this.work;
+    const body = { id: newId(), comment, author: config.user };
+    this.outbox.add({ path: `pairs/${pair.id}/flags/`, body, pair });
+    this.#setFlags([...pair.flags, body]);
+    this.dialog = null;
+    this.dispatch({ type: "comment", text: "" });
+  }
+
+  async resolveFlag(flag) {
+    const { id } = this.work.pair;
+    try {
+      await call("DELETE", `flags/${flag.id}/`);
+      if (this.work?.pair.id === id) this.#setFlags(this.work.pair.flags.filter((each) => each.id !== flag.id));
+      this.render();
+    } catch {
+      this.dispatch({ type: "notice", notice: "away" });
+    }
+  }
+
+  /** Answer a conflict by saving the refused version again, over the one that stands. */
+  keepMine(entry) {
+    const { pair, body, problem } = entry;
+    const saved = this.#send({ ...pair, state: "reviewed" }, { ...body, base: problem.details.agreed.id, follows: null });
+    this.dismiss(entry, saved);
+  }
+
+  /** Open a refused version in the editor: in its own pair, or in one that replaced it. */
+  async editRefused(entry, id = entry.pair.id) {
+    if (await this.open(id, entry.body.terms)) this.dismiss(entry);
+  }
+
+  dismiss(entry, pair = standing(entry)) {
+    this.dialog = null;
+    this.trail = this.trail.map((each) => (each.id === pair.id ? pair : each));
+    this.outbox.remove(entry);
+  }
+
+  /** A batch changed other pairs. The same verdict goes for the term pair in hand. */
+  decided(batch) {
+    if (batch.action === "reject") this.dispatch({ type: "reject" });
+    else if (focused(this.work)) this.dispatch({ type: "category", code: batch.category });
+    this.set({ batch, dialog: null });
+    this.queue.refresh();
+  }
+
+  #send(pair, fields) {
+    const body = { ...fields, id: newId(), author: config.user };
+    this.outbox.add({ path: `pairs/${pair.id}/revisions/`, body, pair });
+    return asSaved(pair, body);
+  }
+
+  #advance(left) {
+    this.trail = [...this.trail.slice(-TRAIL), left];
+    this.#show(this.#forward.pop() ?? this.queue.take());
+  }
+
+  #show(pair) {
+    const draft = pair && this.drafts.get(pair.id);
+    // A draft keeps the pair as it was when the work began, so that saving it over a newer version is a conflict.
+    this.work = pair ? { ...begin(pair), ...(draft && { ...draft, notice: "restored" }) } : null;
+    this.#shownAt = performance.now();
+    const query = new URLSearchParams(location.search);
+    if (pair) query.set("pair", pair.id);
+    else query.delete("pair");
+    history.replaceState(null, "", config.reviews ? `${config.urls.review}?${query}` : pairUrl(pair.id));
+    this.render();
+  }
+
+  #keepDraft() {
+    const { pair, spans, past, comment } = this.work;
+    if (past.length || comment) this.drafts.put(pair.id, { pair, spans, comment, past: past.slice(-DRAFT_UNDO_DEPTH) });
+    else this.drafts.remove(pair.id);
+  }
+
+  #setFlags(flags) {
+    this.work = { ...this.work, pair: { ...this.work.pair, flags } };
+  }
+
+  async #lookUp(pair, asked) {
+    this.lookups += 1;
+    const request = () => call("GET", `pairs/${pair.id}/counterparts/`, placeOf(asked), { timeout: LOOKUP_TIMEOUT });
+    const known = pair.blind ? await UNKNOWN : await request().catch(() => UNKNOWN);
+    this.lookups -= 1;
+    if (this.work?.pair.id === pair.id) this.dispatch({ type: "propose", asked, known, usual: this.#usual });
+    else this.render();
+  }
+
+  #answered(entry, revision) {
+    if (!entry.body.terms) return;
+    if (revision?.state === "reviewed") {
+      this.queue.finished(entry.pair.id);
+      this.reviewed += revision.standing === "agreed" && entry.pair.state !== "reviewed";
+    }
+    if (entry.problem?.kind === "conflict") {
+      const { agreed, superseded } = entry.problem.details;
+      if (!superseded && agreed.state === entry.body.state && same(agreed.terms, entry.body.terms)) this.dismiss(entry);
+      else if (!this.dialog && !(this.work && isEdited(this.work))) this.dialog = { name: "conflict", entry };
+    }
+    if (!this.outbox.waiting.length) this.queue.refresh();
+  }
+
+  /** News from the server changes the pair on screen only while it is new and nobody has touched it. */
+  #updated(pair) {
+    const { work } = this;
+    if (!work) return this.queue.ahead.length ? this.#show(this.queue.take()) : this.render();
+    if (pair?.id === work.pair.id) {
+      const touched = isEdited(work) || work.future.length || work.focus || work.cursor || work.comment || this.dialog;
+      const unsent = this.outbox.waiting.some((entry) => entry.pair.id === pair.id);
+      const outrun = work.pair.follows && pair.base === work.pair.base; // the answer left before our own save arrived
+      const isNew = performance.now() - this.#shownAt < STILL_NEW && getSelection().isCollapsed;
+      this.work = isNew && !touched && !unsent && !outrun
+        ? begin(pair)
+        : { ...work, pair: { ...work.pair, claimed_by: pair.claimed_by } };
+    }
+    this.render();
+  }
+}
+
+function asSaved(pair, { id, state, terms, rejected }) {
+  const isOpen = (term) => ![...terms, ...rejected].some((place) => samePlace(place, term));
+  const suggestions = state === "reviewed" ? [] : pair.suggestions.filter(isOpen);
+  return { ...pair, state, terms, suggestions, opinions: [], follows: id };
+}
+
+/** The pair as the server has it after turning a save down. */
+function standing({ pair, problem }) {
+  const agreed = problem.details?.agreed;
+  return agreed ? { ...pair, state: agreed.state, terms: agreed.terms, base: agreed.id, suggestions: [] } : pair;
+}
+
+function same(...versions) {
+  const [a, b] = versions.map((terms) => groupsOf(fromTerms([terms])).map(signature).join());
+  return a === b;
+}

@@ -1,0 +1,93 @@
+// Parts that the editor and the candidates page share.
+
+import htm from "../../vendor/htm/htm.js";
+import { Component, h } from "../../vendor/preact/preact.js";
+import { call, config } from "./api.js";
+
+export { Component };
+export { render } from "../../vendor/preact/preact.js";
+export const html = htm.bind(h);
+export const LANGUAGES = { zh: "zh-Hans", en: "en" };
+
+/** Translate, and fill in {names}. Every text given here is listed in annotation/views/editor_strings.py. */
+export const t = (text, values = {}) => (config.strings[text] ?? text).replace(/\{(\w+)\}/g, (_, name) => values[name]);
+
+export const categoryName = (code) => config.categories.find((category) => category.code === code)?.name ?? code;
+export const percent = (share) => `${Math.round(share * 100)}%`;
+export const when = (moment) =>
+  new Date(moment).toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+
+export const explain = (failure) =>
+  ({ away: t("The server is not answering."), login: t("Your login has expired.") })[failure.kind] ?? failure.message;
+
+/** A click leaves the keyboard's focus where it is, so that Enter still means "accept and next". */
+export function Button({ keys, children, ...attributes }) {
+  return html`<button type="button" onMouseDown=${(event) => event.preventDefault()} ...${attributes}>
+    ${children}${keys && html`<kbd aria-hidden="true">${keys}</kbd>`}
+  </button>`;
+}
+
+export const CategoryTag = ({ code }) =>
+  html`<span class="category ${code ? "" : "missing"}" data-category=${code}>
+    ${code ? categoryName(code) : t("No category")}
+  </span>`;
+
+export const Term = ({ side, text }) => html`<span class="term" lang=${LANGUAGES[side]}>${text}</span>`;
+
+export class Dialog extends Component {
+  #open = (dialog) => {
+    if (!dialog) return;
+    queueMicrotask(() => {
+      dialog.showModal();
+      // Unless it asks for text, a stray Enter must choose nothing.
+      (dialog.querySelector("textarea") ?? dialog.querySelector("h2")).focus();
+    });
+  };
+
+  render({ title, onClose, wide, children }) {
+    return html`<dialog ref=${this.#open} class=${wide ? "wide" : ""} aria-labelledby="dialog-title" onClose=${onClose}>
+      <header class="row">
+        <h2 id="dialog-title" tabindex="-1">${title}</h2>
+        <button type="button" class="plain push" onClick=${onClose}>${t("Close")} <kbd aria-hidden="true">Esc</kbd></button>
+      </header>
+      ${children}
+    </dialog>`;
+  }
+}
+
+/** Shows `children(answer)` once a GET has been answered. Give it a `key` that changes with the request. */
+export class Fetched extends Component {
+  componentDidMount() {
+    call("GET", this.props.path, this.props.query).then(
+      (answer) => this.setState({ answer }),
+      (failure) => this.setState({ failure }),
+    );
+  }
+
+  render({ children }, { answer, failure }) {
+    return answer ? children(answer) : html`<p class="muted">${failure ? explain(failure) : t("Loading…")}</p>`;
+  }
+}
+
+/** What a batch did, with the one button that takes it back. */
+export class BatchReport extends Component {
+  async undo() {
+    try {
+      const undone = await call("POST", `decisions/${this.props.batch.id}/undo/`, {}, { timeout: 600_000 });
+      this.setState({ undone, failure: null });
+      this.props.onUndone();
+    } catch (failure) {
+      this.setState({ failure });
+    }
+  }
+
+  render({ batch }, { undone, failure }) {
+    const values = { term: [batch.zh, batch.en].filter(Boolean).join(" / "), count: batch.pairs };
+    const did = batch.action === "accept" ? t("Accepted {term}. Pairs changed: {count}.", values) : t("Rejected {term}. Pairs changed: {count}.", values);
+    const mayUndo = !undone && !batch.undone && (config.curates || batch.author === config.user);
+    return html`<span class=${undone || batch.undone ? "undone" : ""}>${did}</span>
+      ${undone && html`<span>${t("Undone. Pairs edited since and left alone: {count}.", { count: undone.left })}</span>`}
+      ${failure && html`<span>${explain(failure)}</span>`}
+      ${mayUndo && html`<${Button} onClick=${() => this.undo()}>${t("Undo this batch")}<//>`}`;
+  }
+}
