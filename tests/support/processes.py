@@ -35,6 +35,7 @@ class Installation:
         self.home = Path(home)
         self.command = list(command)
         self.environment = {**os.environ, "TERMBANK_HOME": str(home), "DATABASE_URL": "", **environment}
+        self.environment.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
 
     def run(self, *arguments, check=True):
         done = subprocess.run(

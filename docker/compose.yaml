@@ -1,0 +1,98 @@
+name: termbank
+
+x-termbank: &termbank
+  build:
+    context: ..
+    dockerfile: docker/Dockerfile
+  init: true
+  restart: unless-stopped
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  environment:
+    DATABASE_URL: postgresql://termbank@postgres/termbank
+    PGPASSWORD: ${POSTGRES_PASSWORD:?set it in docker/.env}
+    REDIS_URL: redis://redis:6379/0
+    TERMBANK_URL: ${TERMBANK_URL:-}
+    TERMBANK_TIME_ZONE: ${TERMBANK_TIME_ZONE:-UTC}
+    # A proxy on the host arrives from Docker's gateway, whose address varies. The port is open on loopback only.
+    TERMBANK_PROXY: "*"
+  volumes:
+    - home:/data
+    - cache:/cache
+  depends_on:
+    postgres: {condition: service_healthy}
+    redis: {condition: service_healthy}
+
+x-health: &health
+  interval: 30s
+  timeout: 20s
+  retries: 3
+  start_period: 60s
+
+services:
+  web:
+    <<: *termbank
+    command: serve --host 0.0.0.0 --port 8000 --no-worker
+    ports:
+      - 127.0.0.1:${TERMBANK_PORT:-8000}:8000
+    healthcheck:
+      <<: *health
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/health/')"]
+
+  worker:
+    <<: *termbank
+    command: worker --queues ${WORKER_QUEUES:-default gpu}
+    healthcheck: &working
+      <<: *health
+      test: [CMD, termbank, doctor, --strict, --only, broker, workers]
+
+  gpu-worker:
+    <<: *termbank
+    profiles: [gpu]
+    build:
+      context: ..
+      dockerfile: docker/Dockerfile
+      args: {TORCH: cuda}
+    command: worker --queues gpu
+    healthcheck: *working
+    deploy:
+      resources:
+        reservations:
+          devices:
+            - {driver: nvidia, count: 1, capabilities: [gpu]}
+
+  beat:
+    <<: *termbank
+    command: beat
+    healthcheck:
+      <<: *health
+      test: [CMD, termbank, doctor, --strict, --only, scheduler]
+
+  postgres:
+    image: postgres:15-bookworm
+    restart: unless-stopped
+    shm_size: 256mb
+    environment:
+      POSTGRES_USER: termbank
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in docker/.env}
+    volumes:
+      - database:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP, which the temporary server of the first start does not answer.
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, termbank]
+      interval: 5s
+      retries: 12
+
+  redis:
+    image: redis:7-bookworm
+    restart: unless-stopped
+    command: [redis-server, --save, ""]  # the database is the record of jobs
+    healthcheck:
+      test: [CMD, redis-cli, ping]
+      interval: 5s
+      retries: 12
+
+volumes:
+  cache:
+  database:
+  home:
