@@ -1,6 +1,7 @@
 // What stands beside the pair: its neighbours, its flags, and how the term in focus was decided elsewhere.
 
 import { config } from "./api.js";
+import { COMMANDS } from "./keys.js";
 import { focused } from "./reducer.js";
 import { placeOf } from "./spans.js";
 import { other, textAt } from "./text.js";
@@ -11,7 +12,6 @@ export function Aside({ session }) {
   if (!work) return null;
   const { pair } = work;
   const span = focused(work);
-  const definition = config.categories.find(({ code }) => code === span?.category)?.definition;
   return html`
     ${pair.flags.length > 0 && html`<section class="flags">
       <h2>${t("Flags")}</h2>
@@ -23,7 +23,7 @@ export function Aside({ session }) {
     ${!pair.blind && html`<section class="elsewhere">
       <h2>${t("Decided elsewhere")}</h2>
       ${span ? html`<${Precedents} pair=${pair} span=${span} />` : html`<p class="muted">${t("Choose a term to see how it was decided in other pairs.")}</p>`}
-      ${definition && html`<p class="muted"><${CategoryTag} code=${span.category} /> ${definition}</p>`}
+      ${span && pair.editable && html`<${Button} keys="D" onClick=${() => COMMANDS.everywhere(session)}>${t("Decide everywhere")}<//>`}
     </section>`}
     <section class="neighbours">
       <h2>${t("Context")}</h2>

@@ -1,7 +1,7 @@
 // The two sentences, the tools that act on the term in focus, and the list of term pairs.
 
 import { config } from "./api.js";
-import { COMMANDS, run } from "./keys.js";
+import { run } from "./keys.js";
 import { focused } from "./reducer.js";
 import { Sentence, selectedRange } from "./sentence.js";
 import { groupOf, groupsOf, isLinked, linkNumbers } from "./spans.js";
@@ -107,7 +107,6 @@ export function Tools({ session }) {
       ${tool({ type: "unlink" }, t("Unlink"), "U", { disabled: !span || !isLinked(work.spans, span) })}
       ${tool({ type: "noEquivalent" }, t("No equivalent"), "E", { "aria-pressed": Boolean(span?.noEquivalent) })}
       ${tool({ type: "remove" }, t("Remove span"), "⇧X")}
-      ${!work.pair.blind && tool(COMMANDS.everywhere, t("Decide everywhere"), "D")}
     </div>
   </div>`;
 }
