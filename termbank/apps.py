@@ -15,3 +15,4 @@ class TermbankConfig(AppConfig):
         signals.revisions_agreed.connect(import_string("termbank.services.termbase.proposing.on_revisions_agreed"))
         signals.pairs_added.connect(import_string("termbank.services.termbase.proposing.on_pairs_added"))
         signals.pairs_removed.connect(import_string("termbank.services.termbase.proposing.on_pairs_removed"))
+        signals.tick.connect(import_string("termbank.services.uploads.sweep"))

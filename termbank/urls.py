@@ -1,6 +1,6 @@
 from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import login_not_required
-from django.urls import path
+from django.urls import include, path
 from django.views.i18n import set_language
 
 from termbank.views import accounts, api_reference, colours, jobs, tokens
@@ -14,6 +14,7 @@ urlpatterns = [
     path("account/tokens/", tokens.page, name="tokens"),
     path("account/tokens/<int:token_id>/revoke/", tokens.revoke, name="token-revoke"),
     path("docs/api/", api_reference.page, name="api-docs"),
+    path("", include("termbank.file_urls")),
     path("jobs/", jobs.job_list, name="jobs"),
     path("jobs/<int:job_id>/", jobs.job_detail, name="job"),
     path("jobs/<int:job_id>/card/", jobs.job_card, name="job-card"),

@@ -14,9 +14,11 @@ from mcgnn.core.units import Unit, units_of
 from mcgnn.core.validation import validate
 
 SEPARATOR = "<sep>"
+MAX_UNITS = 100_000
 
 _NOTE = re.compile(r"#\s*(id|document|state|zh|en|no_equivalent)\s*=\s*(.*)", re.DOTALL)
-_LABEL = re.compile(r"(O)|([BI])[-_](\S.*)", re.IGNORECASE)
+_LABEL = re.compile(r"(O)|([BI])(?:[-_](\S.*))?", re.IGNORECASE)
+_COMPOSITE = re.compile(r"([BI](?:[-_].+)?)-(\d+)", re.IGNORECASE)
 _ESCAPED_SPACE = re.compile(r"<U\+([0-9A-F]{4})>")
 _HEADER = re.compile(r"\S+\s+(label|tag|标签)(\s+\S+)?", re.IGNORECASE)
 
@@ -34,7 +36,9 @@ class _Block:
     sides: list[list[_Row]] = field(default_factory=lambda: [[]])
 
 
-def write(pairs: Iterable[Pair]) -> Iterator[str]:
+def write(pairs: Iterable[Pair], *, composite: bool = False) -> Iterator[str]:
+    """A `composite` label ends with its align_id, as in B-Syn-1, which otherwise has a column of its own."""
+    joint = "-" if composite else "\t"
     for pair in pairs:
         notes = {
             "id": pair.id or None,
@@ -45,7 +49,7 @@ def write(pairs: Iterable[Pair]) -> Iterator[str]:
             "no_equivalent": " ".join(_anchor(span) for span in pair.spans if span.no_equivalent) or None,
         }
         lines = [f"# {key} = {_quote(value)}" for key, value in notes.items() if value is not None]
-        yield "\n".join([*lines, *_rows(pair, "zh"), f"{SEPARATOR}\tO", *_rows(pair, "en"), "", ""])
+        yield "\n".join([*lines, *_rows(pair, "zh", joint), f"{SEPARATOR}\tO", *_rows(pair, "en", joint), "", ""])
 
 
 def read(lines: Iterable[str]) -> Iterator[Pair]:
@@ -76,12 +80,12 @@ def _anchor(span: Span) -> str:
     return f"{span.side}:{span.start}"
 
 
-def _rows(pair: Pair, side: Side) -> Iterator[str]:
+def _rows(pair: Pair, side: Side, joint: str) -> Iterator[str]:
     spans = pair.spans_on(side)
     units = units_of(pair.text(side), side, spans)
     for unit, tag in zip(units, tags_of(units, spans), strict=True):
         text = f"<U+{ord(unit.text):04X}>" if unit.text.isspace() else unit.text
-        yield f"{text}\t{tag.label}\t{tag.align_id}" if tag.align_id else f"{text}\t{tag.label}"
+        yield f"{text}\t{tag.label}{joint}{tag.align_id}" if tag.align_id else f"{text}\t{tag.label}"
 
 
 def _add_line(block: _Block, number: int, line: str) -> None:
@@ -95,6 +99,8 @@ def _add_line(block: _Block, number: int, line: str) -> None:
         block.sides.append([])
     else:
         rows = block.sides[-1]
+        if len(rows) == MAX_UNITS:
+            raise InputError(f"a side has more than {MAX_UNITS:,} units; is a {SEPARATOR} or a blank line missing?")
         escaped = _ESCAPED_SPACE.fullmatch(cells[0])
         unit = chr(int(escaped[1], 16)) if escaped else cells[0]
         rows.append(_Row(number, unit, _tag(cells, rows[-1].tag if rows else OUTSIDE)))
@@ -114,6 +120,8 @@ def _unquote(key: str, quoted: str) -> str:
 
 
 def _tag(cells: list[str], previous: Tag) -> Tag:
+    if len(cells) == 2 and (composite := _COMPOSITE.fullmatch(cells[1])):
+        cells = [cells[0], *composite.groups()]
     label = _LABEL.fullmatch(cells[1]) if len(cells) in (2, 3) else None
     if label is None:
         raise InputError("expected a unit, a label (O, B-… or I-…) and an optional align_id, separated by tabs")
@@ -125,10 +133,10 @@ def _tag(cells: list[str], previous: Tag) -> Tag:
         if align_id:
             raise InputError("a unit labelled O cannot have an align_id")
         return OUTSIDE
-    tag = Tag(label[2].upper(), label[3], align_id)
+    tag = Tag(label[2].upper(), label[3] or "", align_id)
     if tag.prefix == "B":
         return tag
-    if previous.category.lower() != tag.category.lower():
+    if previous is OUTSIDE or previous.category.lower() != tag.category.lower():
         raise InputError(f"{tag.label} does not continue a term; a term starts with B-{tag.category}")
     if align_id not in (None, previous.align_id):
         raise InputError("the align_id changes inside a term")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
 
 from django.utils.translation import gettext as _
@@ -82,10 +83,13 @@ def find(
 
 
 def _role(cell: str, names: Mapping[str, str]) -> str | None:
+    return names.get(header_key(cell[:100])) or side_of_header(cell)
+
+
+@lru_cache(maxsize=256)
+def side_of_header(cell: str) -> Side | None:
     if len(cell) > 60:
         return None
-    if role := names.get(header_key(cell)):
-        return role
     if _TAG.fullmatch(fold(cell)) and (side := side_of_tag(fold(cell))):
         return side
     parts = [header_key(part) for part in (cell, *re.split(r"[(（/]", cell), HAN.sub("", cell))]

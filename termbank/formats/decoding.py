@@ -1,6 +1,7 @@
 """Bytes to text."""
 
 import io
+import re
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from typing import IO
@@ -14,14 +15,16 @@ from termbank.formats.limits import MAX_RECORD, record_too_large
 ENCODINGS = ["utf_8", "utf_16", "gb18030"]
 SAMPLE = 1 << 18
 
+_WHOLE_CHARACTER = re.compile(b"[\0-/]")  # the sample may end on either side of such a byte
+
 
 @contextmanager
-def opened(file: IO[bytes], longest_line: int = MAX_RECORD) -> Iterator[IO[str]]:
+def opened(file: IO[bytes]) -> Iterator[IO[str]]:
     """The file from its start as text, with its line ends as they are. The file stays open."""
     file.seek(0)
-    sample = file.read(SAMPLE) + file.readline(longest_line)
-    if len(sample) % 2 and file.read(1):  # half of a UTF-16 line end
-        sample = sample[:-1]
+    sample = file.read(MAX_RECORD)
+    if stop := _WHOLE_CHARACTER.search(sample, SAMPLE):
+        sample = sample[: stop.start() + stop.start() % 2]
     found = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
     refusal = InputError(_("this is not text in UTF-8, UTF-16 or GB18030, or it is cut short; save it as UTF-8"))
     if found is None:

@@ -13,6 +13,7 @@ MAX_RECORD = 8 * MEGABYTE  # one line, row, translation unit or task
 MAX_UNPACKED = 2000 * MEGABYTE  # of an XLSX or DOCX file
 MAX_COMPRESSION = 200  # real documents unpack to 5 to 40 times their size
 MAX_BOOK = 50_000_000  # characters of a text that is still to be aligned
+MAX_BOOK_XML = 200 * MEGABYTE  # of a DOCX file, whose text is read whole
 
 
 def size_of(file: IO[bytes]) -> int:

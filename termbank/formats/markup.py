@@ -18,7 +18,7 @@ __all__ = ["ILLEGAL", "Element", "attribute", "children", "elements", "escape", 
 ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")  # in XML 1.0, even as references
 MAX_DEPTH = 100
 
-_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
 def root_name(file: IO[bytes]) -> str:
@@ -65,7 +65,7 @@ def children(element: Element, name: str) -> list[Element]:
 
 
 def language_of(element: Element) -> str:
-    return element.get(_LANG) or element.get("lang") or ""
+    return element.get(LANGUAGE) or element.get("lang") or ""
 
 
 def text_of(element: Element, without: Collection[str] = ()) -> str:

@@ -26,7 +26,6 @@ class Repair(models.Model):
     action = models.CharField(max_length=16)
     before = models.JSONField(help_text="Ids of pairs.")
     after = models.JSONField(help_text="Ids of pairs.")
-    change_set = models.UUIDField(help_text="Of the revisions that carried the annotation over.")
     undone = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
 

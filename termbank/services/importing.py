@@ -1,8 +1,8 @@
 """Storing imported pairs: whole or not at all, never twice, and never over anyone's work."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import PurePath
 
 from django.db import transaction
@@ -13,6 +13,7 @@ from mcgnn.core import pairs as core
 from mcgnn.core.errors import InputError
 from mcgnn.core.validation import check_storable, validate
 from termbank import signals
+from termbank.formats.notes import Notes
 from termbank.models import Batch, Corpus, Document, Membership, Pair, Revision, Role, Split, Suggestion, User
 from termbank.models.corpus import NAME_LENGTH
 from termbank.services import audit, merging, revisions, suggestions, taxonomy
@@ -29,6 +30,8 @@ class Source:
 
     name: str
     pairs: Iterable[core.Pair]
+    notes: Notes = field(default_factory=Notes)
+    scores: Mapping[int | None, float] = field(default_factory=dict)  # the aligner's, by the pairs' lines
 
 
 @dataclass
@@ -53,9 +56,18 @@ def clean_name(name: str) -> str:
 
 
 def store(
-    corpus_name: str, sources: Iterable[Source], *, user: User | None, reviewed: bool = False, demo: bool = False
+    corpus_name: str,
+    sources: Iterable[Source],
+    *,
+    user: User | None,
+    reviewed: bool = False,
+    demo: bool = False,
+    confirm: Callable[[], None] = lambda: None,
 ) -> Batch:
-    """Add pairs to a corpus, making it if need be. On any error, nothing is left."""
+    """Add pairs to a corpus, making it if need be. On any error, nothing is left.
+
+    `confirm` is called inside the transaction that makes the pairs visible, and may raise to prevent that.
+    """
     name = clean_name(corpus_name)
     for unfinished in Batch.objects.filter(corpus__name=name, complete=False):  # left by a killed import
         discard(unfinished)
@@ -64,7 +76,9 @@ def store(
     try:
         for source in sources:
             writer.add(source)
-        writer.publish()
+        with transaction.atomic():
+            confirm()
+            writer.publish()
     except BaseException:
         discard(writer.batch)
         raise
@@ -103,17 +117,17 @@ class _Writer:
         count = 0
         try:
             for chunk in chunks(map(self._checked, source.pairs)):
-                self._add_chunk(chunk, PurePath(source.name).stem[:NAME_LENGTH], repeats)
+                self._add_chunk(chunk, source, repeats)
                 count += len(chunk)
             if not count:
                 raise InputError(_("the file holds no sentence pairs"))
         except InputError as error:
             raise error.at(file=source.name) from None
 
-    @transaction.atomic
     def publish(self) -> None:
-        for pair_ids in chunks(self.late_labels):
-            untouched = list(self.known.select_for_update().filter(pk__in=pair_ids, revision=None, superseded=False))
+        waiting = self.known.select_for_update().filter(revision=None, superseded=False).order_by("pk")
+        locked = [list(waiting.filter(pk__in=pair_ids)) for pair_ids in chunks(sorted(self.late_labels))]
+        for untouched in locked:
             self.report.labelled += self._label([(pair, self.late_labels[pair.pk]) for pair in untouched])
         batch, corpus = self.batch, self.batch.corpus
         batch.source, batch.report, batch.complete = ", ".join(self.names), asdict(self.report), True
@@ -134,10 +148,16 @@ class _Writer:
         if not (record.zh.strip() or record.en.strip()):
             raise InputError(_("both sides are empty"), line=record.line)
         record = replace(record, spans=self.categories.update(record.spans))
-        validate(record, self.categories.current)
+        # An export's open suggestions may lack a category, which the reviewer then picks.
+        is_open = record.state in (core.State.UNREVIEWED, core.State.PARTLY_REVIEWED)
+        blank = [span.source != merging.REVIEWED for span in record.spans if not span.category]
+        validate(
+            record, [*self.categories.current, ""] if is_open and blank and all(blank) else self.categories.current
+        )
         return record
 
-    def _add_chunk(self, records: list[core.Pair], default_document: str, repeats: Counter[str]) -> None:
+    def _add_chunk(self, records: list[core.Pair], source: Source, repeats: Counter[str]) -> None:
+        default_document = PurePath(source.name).stem[:NAME_LENGTH]
         digests = [digest_of(record.zh, record.en) for record in records]
         by_key: dict[str, dict[str, int | None]] = defaultdict(dict)
         for pk, key, digest in self.known.filter(key__in=[r.id for r in records]).values_list("pk", "key", "digest"):
@@ -163,9 +183,15 @@ class _Writer:
                 key = digest[:16] if copy == 1 else f"{digest[:16]}-{copy}"
                 is_new, twin = copy > len(twins), twins[copy - 1] if copy <= len(twins) else None
             if is_new:
-                fresh.append((self._row(record, key, record.document or default_document), record))
-                self.report.one_sided += not (record.zh.strip() and record.en.strip())
+                pair = self._row(record, key, record.document or default_document)
+                if not (record.zh.strip() and record.en.strip()):
+                    source.notes.add(_("Pairs with one side empty"), record.line)
+                    self.report.one_sided += 1
+                    pair.alignment_score = 0
+                pair.alignment_score = source.scores.get(record.line, pair.alignment_score)
+                fresh.append((pair, record))
             else:
+                source.notes.add(_("Duplicates, which were not added again"), record.line)
                 self.report.duplicates += 1
                 if twin and (record.spans or self._is_reviewed(record)):
                     self.late_labels.setdefault(twin, record)

@@ -1,0 +1,127 @@
+"""Sentence pairs as rows of CSV, TSV or XLSX."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import IO
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from mcgnn.core import jsonl
+from mcgnn.core.errors import InputError
+from mcgnn.core.pairs import SIDES, Pair, Span, State, groups_of, in_order
+from termbank.formats import columns, spreadsheets, tables
+from termbank.formats.columns import Layout
+from termbank.formats.notes import Notes
+from termbank.formats.pairs.base import Input, Reader, Writer, note_other_keys
+from termbank.formats.tables import Row
+
+HEADER = ["id", "document", "zh", "en", "state", "term pairs", "spans"]
+WIDTHS = {"zh": 50, "en": 70, "term pairs": 40}
+ROLES = {
+    "id": ["id"],
+    "document": ["document", "doc", "chapter", "文档", "章节"],
+    "state": ["state"],
+    "term pairs": ["term pairs"],
+    "spans": ["spans"],
+    "number": ["no", "number", "序号", "编号"],
+}
+
+
+def layouts(source: Input) -> Iterator[tuple[str, Layout]]:
+    """Each sheet that holds both languages, with its name."""
+    skipped: list[tuple[str, InputError]] = []
+    found = False
+    for table in tables.read(source.file):
+        try:
+            layout = columns.find(table.rows, ROLES, source.columns)
+        except columns.NoColumns as error:
+            skipped.append((table.name, error))
+        else:
+            found = True
+            yield table.name, layout
+    if skipped and not found:
+        raise skipped[0][1]
+    for name, _error in skipped:
+        source.notes.add(_("Sheets left out, as they lack a Chinese or an English column"), name)
+
+
+def read(source: Input) -> Iterator[Pair]:
+    for number, (sheet, layout) in enumerate(layouts(source)):
+        for title in layout.titles:
+            source.notes.add(_("Title rows left out"), title.line)
+        width = len(layout.header.cells) if layout.header else _usual_width(layout)
+        for row in layout.rows:
+            try:
+                if not sheet and any(map(str.strip, row.cells[width:])) and max(layout.columns.values()) == width - 1:
+                    raise InputError(_("this row has too many cells; quote each text that contains the separator"))
+                if any(layout.cell(row, side).strip() for side in SIDES):
+                    yield _pair(layout, row, sheet if number else "")
+                else:
+                    source.notes.add(_("Rows left out, as both sides are empty"), row.line)
+            except InputError as error:
+                raise error.at(line=row.line) from None
+
+
+def _usual_width(layout: Layout) -> int:
+    widths = [len(row.cells) for row in layout.sample]
+    return max(sorted(set(widths)), key=widths.count)
+
+
+def _pair(layout: Layout, row: Row, sheet: str) -> Pair:
+    """Only Termbank's own columns hold labels. In other tables an id made of digits just numbers the rows."""
+    texts = {side: layout.cell(row, side) for side in SIDES}
+    own = {"state", "spans"} <= layout.columns.keys()
+    name = layout.cell(row, "id")
+    labels = layout.cell(row, "spans").strip() if own else ""
+    return Pair(
+        zh=texts["zh"],
+        en=texts["en"],
+        spans=_spans(labels),
+        id=name if own else "" if name.strip().isdigit() else name.strip(),
+        document=layout.cell(row, "document") or sheet,
+        state=jsonl.state_from(layout.cell(row, "state")) if own else None,
+        labelled=bool(labels),
+        line=row.line,
+    )
+
+
+def _spans(cell: str) -> tuple[Span, ...]:
+    try:
+        return in_order(jsonl.span_from(term) for term in json.loads(cell or "[]"))
+    except (ValueError, TypeError, RecursionError):
+        raise InputError(_('the column "spans" does not hold a JSON list of spans')) from None
+
+
+def write_csv(pairs: Iterable[Pair], out: IO[bytes], notes: Notes) -> None:
+    spreadsheets.write_csv(out, HEADER, (_cells(pair, notes) for pair in pairs))
+
+
+def write_xlsx(pairs: Iterable[Pair], out: IO[bytes], notes: Notes) -> None:
+    def fitted(cells: list[str]) -> list[str]:
+        if len(cells[-1]) <= spreadsheets.MAX_CELL:
+            return cells
+        notes.add(_("Pairs written without their spans, which are too many for a cell"), cells[0])
+        return [*cells[:4], State.UNREVIEWED.value, "", ""]
+
+    rows = (fitted(_cells(pair, notes)) for pair in pairs)
+    spreadsheets.write_xlsx(out, [spreadsheets.Sheet("pairs", HEADER, rows, WIDTHS)])
+
+
+def _cells(pair: Pair, notes: Notes) -> list[str]:
+    note_other_keys(pair, notes)
+    spans = json.dumps([jsonl.term_of(span) for span in pair.spans], ensure_ascii=False, separators=(",", ":"))
+    readable = "\n".join(map(_describe, groups_of(pair.spans)))
+    return [pair.id, pair.document, pair.zh, pair.en, pair.state or "", readable, spans]
+
+
+def _describe(group: tuple[Span, ...]) -> str:
+    sides = (" + ".join(span.text for span in group if span.side == side) for side in SIDES)
+    return f"{' = '.join(filter(None, sides))} [{group[0].category or '?'}]"
+
+
+READER = Reader(gettext_noop("Table"), read)
+XLSX_WRITER = Writer(
+    "XLSX", gettext_noop("A row for each pair, with its terms, for Excel."), "xlsx", spreadsheets.XLSX_TYPE, write_xlsx
+)
+CSV_WRITER = Writer("CSV", gettext_noop("The same rows, as text."), "csv", spreadsheets.CSV_TYPE, write_csv)

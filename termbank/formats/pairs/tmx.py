@@ -1,0 +1,66 @@
+"""Translation memories: TMX 1.1 to 1.4 in, 1.4 out."""
+
+from collections.abc import Iterable, Iterator
+from typing import IO
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from mcgnn.core.pairs import SIDES, Pair
+from termbank.formats import markup
+from termbank.formats.notes import Notes
+from termbank.formats.pairs.base import Input, Reader, Writer, note_other_keys
+from termbank.formats.pairs.memories import CODES, Unit, pairs_of
+
+TOOL = "Termbank"
+TAGS = {"zh": "zh-CN", "en": "en"}
+HEAD = f"""<?xml version="1.0" encoding="UTF-8"?>
+<tmx version="1.4">
+<header creationtool="{TOOL}" creationtoolversion="1" segtype="sentence" o-tmf="{TOOL}" adminlang="en" \
+srclang="{TAGS["zh"]}" datatype="plaintext"/>
+<body>
+"""
+
+
+def read(source: Input) -> Iterator[Pair]:
+    return pairs_of(_units(source.file), source.notes)
+
+
+def _units(file: IO[bytes]) -> Iterator[Unit]:
+    own = False  # other tools number their units from 1 in every file, so their ids name nothing
+    for element in markup.elements(file, {"header", "tu"}):
+        if markup.name_of(element) == "header":
+            own = element.get("creationtool") == TOOL
+            continue
+        texts = [
+            (markup.language_of(variant), markup.text_of(segment, CODES))
+            for variant in markup.children(element, "tuv")
+            for segment in markup.children(variant, "seg")
+        ]
+        properties = {prop.get("type"): prop.text or "" for prop in markup.children(element, "prop")}
+        yield Unit(texts, element.sourceline, element.get("tuid", "") if own else "", properties.get("x-document", ""))
+
+
+def write(pairs: Iterable[Pair], out: IO[bytes], notes: Notes) -> None:
+    out.write(HEAD.encode())
+    for pair in pairs:
+        note_other_keys(pair, notes)
+        if pair.spans:
+            notes.add(_("Pairs whose spans and links TMX cannot hold"), pair.id)
+        if markup.ILLEGAL.search(pair.zh + pair.en + pair.id + pair.document):
+            notes.add(_("Pairs with a control character that XML cannot hold, written as U+FFFD"), pair.id)
+        lines = [f"<tu tuid={markup.attribute(pair.id)}>"]
+        for name, value in (("document", pair.document), ("state", pair.state)):
+            if value:
+                lines.append(f'  <prop type="x-{name}">{markup.escape(value)}</prop>')
+        for side in SIDES:
+            if text := pair.text(side):
+                lines.append(f'  <tuv xml:lang="{TAGS[side]}"><seg>{markup.escape(text)}</seg></tuv>')
+        out.write("\n".join([*lines, "</tu>\n"]).encode())
+    out.write(b"</body>\n</tmx>\n")
+
+
+READER = Reader("TMX", read)
+WRITER = Writer(
+    "TMX", gettext_noop("A translation memory: the sentences without their terms."), "tmx", "application/xml", write
+)
