@@ -1,10 +1,13 @@
-"""What all lists share: pagination and filtering by id."""
+"""What all routes share: pagination, filtering by id and checking input."""
 
 from typing import Any
 
 from django import forms
 from django_filters import Filter
 from rest_framework.pagination import PageNumberPagination
+from rest_framework.serializers import Serializer
+
+Shape = Serializer[Any]
 
 
 class Pagination(PageNumberPagination):
@@ -18,3 +21,10 @@ class IdFilter(Filter):
 
     def __init__(self, field_name: str | None = None, **options: Any) -> None:
         super().__init__(field_name, min_value=1, max_value=2**63 - 1, **options)
+
+
+def valid(shape: type[Shape], data: Any) -> dict[str, Any]:
+    """The checked values, or the answer is 400."""
+    serializer = shape(data=data)
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
