@@ -53,7 +53,7 @@ class Link(models.Model):
 
     pair = models.ForeignKey(Pair, models.CASCADE, related_name="links")
     align_id = models.PositiveIntegerField()
-    category = models.ForeignKey(Category, models.PROTECT, related_name="+")
+    category = models.ForeignKey(Category, models.PROTECT, related_name="+", db_index=False)
     zh_text = models.TextField()
     en_text = models.TextField()
     zh_key = models.CharField(max_length=KEY_LENGTH)
@@ -78,7 +78,7 @@ class Span(models.Model):
     end = models.PositiveIntegerField()
     text = models.TextField()
     key = models.CharField(max_length=KEY_LENGTH)
-    category = models.ForeignKey(Category, models.PROTECT, related_name="+")
+    category = models.ForeignKey(Category, models.PROTECT, related_name="+", db_index=False)
     align_id = models.PositiveIntegerField(null=True)
     no_equivalent = models.BooleanField(default=False)
 

@@ -1,8 +1,10 @@
 """What SQLite and PostgreSQL must be asked for differently or in pieces."""
 
+import json
+import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from django.db import connection, connections, models, transaction
@@ -10,6 +12,10 @@ from django.db import connection, connections, models, transaction
 _T = TypeVar("_T")
 
 CHUNK = 200  # rows per write transaction: short enough that a reviewer's save hardly waits
+
+_JSON = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"))
+# Both drivers take these fields' Python values as they are.
+_PLAIN = (models.CharField, models.TextField, models.IntegerField, models.BooleanField, models.FloatField)
 
 
 def chunks(items: Iterable[_T], size: int = CHUNK) -> Iterator[list[_T]]:
@@ -39,35 +45,70 @@ def snapshot() -> Iterator[None]:
             yield
 
 
-def insert(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Add rows given as the values of the named fields, several times as fast as `bulk_create`.
+class Rows:
+    """New rows of one table, stored several times as fast as by `bulk_create`.
 
-    No defaults are filled in and no ids come back.
+    Each is the values of the named fields; `same` holds those that all share. No defaults are filled in and no ids
+    come back. Making them takes no lock, so it can be done before the transaction that inserts them.
     """
-    link: Any = connections["default"]
-    fields: list[Any] = [model._meta.get_field(name) for name in names]
-    special = [(index, field) for index, field in enumerate(fields) if not _is_plain(field)]
-    prepared = [list(row) for row in rows]
-    if not prepared:
-        return
-    for row in prepared:
-        for index, field in special:
-            row[index] = field.get_db_prep_save(row[index], link)
-    quote = link.ops.quote_name
-    target = f"{quote(model._meta.db_table)} ({', '.join(quote(field.column) for field in fields)})"
-    with link.cursor() as cursor, link.wrap_database_errors:
-        if link.vendor == "sqlite":
-            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", prepared)
-        else:
-            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for row in prepared:
-                    copy.write_row(row)
+
+    def __init__(
+        self, model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]], **same: Any
+    ) -> None:
+        link = connections["default"]
+        fields: list[Any] = [model._meta.get_field(name) for name in (*names, *same)]
+        quote = link.ops.quote_name
+        self._target = f"{quote(model._meta.db_table)} ({', '.join(quote(field.column) for field in fields)})"
+        tail = [
+            field.get_db_prep_save(same[name], link) for name, field in zip(same, fields[len(names) :], strict=True)
+        ]
+        self._rows = [[*row, *tail] for row in rows]
+        for index, field in enumerate(fields[: len(names)]):
+            if isinstance(field, models.JSONField):
+                for row in self._rows:
+                    row[index] = None if row[index] is None else _JSON.encode(row[index])
+            elif not isinstance(field.target_field if field.is_relation else field, _PLAIN):
+                for row in self._rows:
+                    row[index] = field.get_db_prep_save(row[index], link)
+
+    def insert(self) -> None:
+        if not self._rows:
+            return
+        link: Any = connections["default"]
+        with link.cursor() as cursor, link.wrap_database_errors:
+            if link.vendor == "postgresql":
+                with cursor.copy(f"COPY {self._target} FROM STDIN") as copy:
+                    for row in self._rows:
+                        copy.write_row(row)
+                return
+            # Many rows a statement, because FTS5 writes a segment of its index after each statement.
+            width = len(self._rows[0])
+            most = link.connection.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER) // width
+            for part in chunks(self._rows, min(most, CHUNK)):
+                places = ", ".join([f"({', '.join('?' * width)})"] * len(part))
+                link.connection.execute(f"INSERT INTO {self._target} VALUES {places}", list(chain.from_iterable(part)))
 
 
-def _is_plain(field: Any) -> bool:
-    """Whether both drivers take its Python values as they are."""
-    kinds = (models.CharField, models.TextField, models.IntegerField, models.BooleanField, models.FloatField)
-    return isinstance(field.target_field if field.is_relation else field, kinds)
+def insert(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    Rows(model, names, rows).insert()
+
+
+def reserve_ids(model: type[models.Model], count: int) -> list[int]:
+    """Rising ids that no other row will get, so that rows can refer to each other before they are inserted."""
+    table = model._meta.db_table
+    if not count:
+        return []
+    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute("SELECT pg_get_serial_sequence(%s, 'id')", [table])
+            cursor.execute("SELECT nextval(%s::regclass) FROM generate_series(1, %s)", [cursor.fetchone()[0], count])
+            return sorted(row[0] for row in cursor.fetchall())
+        cursor.execute("UPDATE sqlite_sequence SET seq = seq + %s WHERE name = %s", [count, table])
+        if not cursor.rowcount:
+            cursor.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [table, count])
+        cursor.execute("SELECT seq FROM sqlite_sequence WHERE name = %s", [table])
+        last = cursor.fetchone()[0]
+        return list(range(last - count + 1, last + 1))
 
 
 def analyse() -> None:

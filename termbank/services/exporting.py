@@ -1,7 +1,6 @@
 """Reading pairs out of the database, for files and for training."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Literal
 
 from django.db.models import QuerySet
@@ -9,7 +8,6 @@ from django.db.models import QuerySet
 from mcgnn.core import pairs as core
 from termbank.models import Pair
 from termbank.services import merging, suggestions, taxonomy
-from termbank.services.annotations import annotation_of
 from termbank.services.database import chunks, snapshot
 
 Labels = Literal["best", "reviewed"]
@@ -22,20 +20,18 @@ def records(pairs: QuerySet[Pair], labels: Labels) -> Iterator[core.Pair]:
     """
     if labels == "reviewed":
         pairs = pairs.filter(state=core.State.REVIEWED)
-    rows = pairs.select_related("revision", "document").defer("search_text").order_by("corpus_id", "position")
+    # Plain values, since making model instances would take longer than all the rest.
+    rows = pairs.order_by("corpus_id", "position").values_list(
+        "pk", "state", "revision__terms", "zh", "en", "key", "document__name", "extra"
+    )
     with snapshot():
         categories = taxonomy.load()
         for chunk in chunks(rows.iterator(chunk_size=500), 500):
-            suggested = suggestions.open_for(chunk, categories)
-            for pair in chunk:
-                decided = annotation_of(pair.revision, categories)
-                spans = [replace(span, source=merging.REVIEWED) for span in decided.spans]
-                yield core.Pair(
-                    zh=pair.zh,
-                    en=pair.en,
-                    spans=core.in_order([*spans, *suggested[pair.pk]]),
-                    id=pair.key,
-                    document=pair.document.name,
-                    state=decided.state,
-                    extra=pair.extra,
-                )
+            waiting = Pair.stored.filter(pk__in=[row[0] for row in chunk if row[1] != core.State.REVIEWED])
+            suggested = suggestions.open_for(
+                list(waiting.select_related("revision").only("state", "revision")), categories
+            )
+            for pk, state, terms, zh, en, key, document, extra in chunk:
+                decided = categories.update([core.Span(**term, source=merging.REVIEWED) for term in terms or ()])
+                spans = core.in_order(decided + suggested.get(pk, ()))
+                yield core.Pair(zh, en, spans, id=key, document=document, state=core.State(state), extra=extra)

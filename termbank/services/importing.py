@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import PurePath
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Max
@@ -18,10 +19,11 @@ from termbank.models import Batch, Corpus, Document, Membership, Pair, Revision,
 from termbank.models.corpus import NAME_LENGTH
 from termbank.services import audit, merging, revisions, suggestions, taxonomy
 from termbank.services.annotations import Annotation
-from termbank.services.database import chunks
-from termbank.services.pairs import POSITION_STEP, digest_of, new_pair, split_of
+from termbank.services.database import Rows, analyse, chunks, reserve_ids
+from termbank.services.pairs import POSITION_STEP, digest_of, split_of, text_columns
 
 MAX_SIDE = 20_000
+MANY = 1000  # pairs: enough to change which plan is best for a query
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,8 @@ def store(
     except BaseException:
         discard(writer.batch)
         raise
+    if writer.report.added >= MANY:
+        analyse()
     signals.pairs_added.send(Pair, corpus=corpus, pairs=Pair.objects.filter(batch=writer.batch))
     return writer.batch
 
@@ -128,7 +132,7 @@ class _Writer:
         waiting = self.known.select_for_update().filter(revision=None, superseded=False).order_by("pk")
         locked = [list(waiting.filter(pk__in=pair_ids)) for pair_ids in chunks(sorted(self.late_labels))]
         for untouched in locked:
-            self.report.labelled += self._label([(pair, self.late_labels[pair.pk]) for pair in untouched])
+            self.report.labelled += self._label_known(untouched)
         batch, corpus = self.batch, self.batch.corpus
         batch.source, batch.report, batch.complete = ", ".join(self.names), asdict(self.report), True
         batch.save()
@@ -147,7 +151,8 @@ class _Writer:
             raise InputError(cause, line=record.line)
         if not (record.zh.strip() or record.en.strip()):
             raise InputError(_("both sides are empty"), line=record.line)
-        record = replace(record, spans=self.categories.update(record.spans))
+        if (spans := self.categories.update(record.spans)) != record.spans:
+            record = replace(record, spans=spans)
         # An export's open suggestions may lack a category, which the reviewer then picks.
         is_open = record.state in (core.State.UNREVIEWED, core.State.PARTLY_REVIEWED)
         blank = [span.source != merging.REVIEWED for span in record.spans if not span.category]
@@ -160,15 +165,15 @@ class _Writer:
         default_document = PurePath(source.name).stem[:NAME_LENGTH]
         digests = [digest_of(record.zh, record.en) for record in records]
         by_key: dict[str, dict[str, int | None]] = defaultdict(dict)
-        for pk, key, digest in self.known.filter(key__in=[r.id for r in records]).values_list("pk", "key", "digest"):
+        for pk, key, digest in self._known("key", [record.id for record in records if record.id]):
             by_key[key][digest] = pk
         by_text: dict[str, list[int]] = defaultdict(list)
         nameless = [digest for record, digest in zip(records, digests, strict=True) if not record.id]
-        earlier = self.known.filter(digest__in=nameless, pk__lte=self.last_before_source).order_by("pk")
-        for pk, digest in earlier.values_list("pk", "digest"):
-            by_text[digest].append(pk)
+        for pk, _key, digest in self._known("digest", nameless):
+            if pk <= self.last_before_source:
+                by_text[digest].append(pk)
 
-        fresh: list[tuple[Pair, core.Pair]] = []
+        fresh: list[tuple[dict[str, Any], core.Pair]] = []
         for record, digest in zip(records, digests, strict=True):
             if record.id:
                 key, texts = record.id, by_key[record.id]
@@ -183,66 +188,93 @@ class _Writer:
                 key = digest[:16] if copy == 1 else f"{digest[:16]}-{copy}"
                 is_new, twin = copy > len(twins), twins[copy - 1] if copy <= len(twins) else None
             if is_new:
-                pair = self._row(record, key, record.document or default_document)
-                if not (record.zh.strip() and record.en.strip()):
+                if one_sided := not (record.zh.strip() and record.en.strip()):
                     source.notes.add(_("Pairs with one side empty"), record.line)
                     self.report.one_sided += 1
-                    pair.alignment_score = 0
-                pair.alignment_score = source.scores.get(record.line, pair.alignment_score)
-                fresh.append((pair, record))
+                score = source.scores.get(record.line, 0 if one_sided else None)
+                fresh.append((self._columns(record, key, record.document or default_document, score), record))
             else:
                 source.notes.add(_("Duplicates, which were not added again"), record.line)
                 self.report.duplicates += 1
                 if twin and (record.spans or self._is_reviewed(record)):
                     self.late_labels.setdefault(twin, record)
-        with transaction.atomic():
-            Pair.stored.bulk_create(pair for pair, _record in fresh)
-            self._label(fresh)
+        self._insert(fresh)
         self.report.added += len(fresh)
 
-    def _row(self, record: core.Pair, key: str, document_name: str) -> Pair:
+    def _known(self, column: str, values: list[str]) -> list[tuple[int, str, str]]:
+        """The id, key and digest of this corpus's pairs that have one of the values, oldest first."""
+        # With the corpus in the query, either database may choose to read all of the corpus for each chunk.
+        rows = Pair.stored.filter(**{f"{column}__in": values}).values_list("corpus", "pk", "key", "digest")
+        return sorted((pk, key, digest) for corpus_id, pk, key, digest in rows if corpus_id == self.batch.corpus_id)
+
+    def _columns(self, record: core.Pair, key: str, document_name: str, score: float | None) -> dict[str, Any]:
         batch = self.batch
         if document_name not in self.documents:
             self.documents[document_name] = Document.stored.create(corpus=batch.corpus, batch=batch, name=document_name)
         self.position += POSITION_STEP
-        pair = new_pair(
-            record.zh,
-            record.en,
-            key=key,
-            batch=batch,
-            document=self.documents[document_name],
-            position=self.position,
-            split=Split.TRAIN if batch.corpus.is_demo else split_of(record.zh),
-        )
-        pair.extra = dict(record.extra)
-        return pair
+        return {
+            "key": key,
+            "document": self.documents[document_name].pk,
+            "position": self.position,
+            "split": (Split.TRAIN if batch.corpus.is_demo else split_of(record.zh)).value,
+            "extra": dict(record.extra),
+            "alignment_score": score,
+            **text_columns(record.zh, record.en),
+        }
 
-    def _is_reviewed(self, record: core.Pair) -> bool:
-        return self.reviewed and record.labelled and record.state in (None, core.State.REVIEWED)
-
-    def _label(self, labelled: list[tuple[Pair, core.Pair]]) -> int:
-        """Store the records' labels as decisions or as suggestions, and count the pairs that this changed."""
-        decisions: list[tuple[Pair, Annotation]] = []
-        proposals: dict[int, suggestions.Proposal] = {}
-        has_labels = Suggestion.objects.filter(pair__in=[pair for pair, _ in labelled], suggester=merging.IMPORTED)
-        already = set(has_labels.values_list("pair_id", flat=True))
-        for pair, record in labelled:
-            if self._is_reviewed(record):
-                decisions.append((pair, Annotation(record.spans, core.State.REVIEWED)))
-                self.report.reviewed += 1
-                continue
-            decided: list[core.Span] = []
-            proposed: list[core.Span] = []
-            for group in core.groups_of(record.spans):
-                if self.reviewed and all(span.source == merging.REVIEWED for span in group):
-                    decided += group
-                else:
-                    proposed += (replace(span, source=merging.IMPORTED) for span in group)
+    def _insert(self, fresh: list[tuple[dict[str, Any], core.Pair]]) -> None:
+        """The rows are made first and the write lock taken afterwards, so that reviewers' saves get in between."""
+        if not fresh:
+            return
+        labels = [self._labels_of(record) for _columns, record in fresh]
+        with transaction.atomic():
+            pair_ids = reserve_ids(Pair, len(fresh))
+            revision_ids = iter(reserve_ids(Revision, sum(decided is not None for decided, _proposed in labels)))
+        firsts, proposals, pairs = [], {}, []
+        for pk, (columns, _record), (decided, proposed) in zip(pair_ids, fresh, labels, strict=True):
             if decided:
-                decisions.append((pair, Annotation(core.in_order(decided), core.State.PARTLY_REVIEWED)))
-            if proposed and pair.pk not in already:
-                proposals[pair.pk] = suggestions.Proposal(core.in_order(proposed))
+                firsts.append((revision_id := next(revision_ids), pk, decided))
+                pairs.append((pk, revision_id, decided.state.value, *columns.values()))
+            else:
+                pairs.append((pk, None, core.State.UNREVIEWED.value, *columns.values()))
+            if proposed:
+                proposals[pk] = proposed
+        same = {"corpus": self.batch.corpus_id, "batch": self.batch.pk, "superseded": False}
+        tables = [Rows(Pair, ["id", "revision", "state", *fresh[0][0]], pairs, **same)]
+        tables += revisions.first_rows(firsts, self.change)
+        with transaction.atomic():
+            for rows in tables:
+                rows.insert()
+        suggestions.store(merging.IMPORTED, str(self.batch.pk), proposals)
+
+    def _label_known(self, pairs: list[Pair]) -> int:
+        """Give pairs that were there before this import's labels, and count those that this changed."""
+        has_labels = Suggestion.objects.filter(pair__in=pairs, suggester=merging.IMPORTED)
+        already = set(has_labels.values_list("pair_id", flat=True))
+        labels = [(pair, *self._labels_of(self.late_labels[pair.pk])) for pair in pairs]
+        decisions = [(pair, decided) for pair, decided, _proposed in labels if decided]
+        proposals = {pair.pk: proposed for pair, _decided, proposed in labels if proposed and pair.pk not in already}
         if decisions:
             revisions.agree(decisions, self.change)
         suggestions.store(merging.IMPORTED, str(self.batch.pk), proposals)
         return len({pair.pk for pair, _ in decisions} | set(proposals))
+
+    def _is_reviewed(self, record: core.Pair) -> bool:
+        return self.reviewed and record.labelled and record.state in (None, core.State.REVIEWED)
+
+    def _labels_of(self, record: core.Pair) -> tuple[Annotation | None, suggestions.Proposal | None]:
+        """Which of a record's labels are stored as decisions, and which as suggestions."""
+        if self._is_reviewed(record):
+            self.report.reviewed += 1
+            return Annotation(record.spans, core.State.REVIEWED), None
+        decided: list[core.Span] = []
+        proposed: list[core.Span] = []
+        for group in core.groups_of(record.spans):
+            if self.reviewed and all(span.source == merging.REVIEWED for span in group):
+                decided += group
+            else:
+                proposed += (replace(span, source=merging.IMPORTED) for span in group)
+        return (
+            Annotation(core.in_order(decided), core.State.PARTLY_REVIEWED) if decided else None,
+            suggestions.Proposal(core.in_order(proposed)) if proposed else None,
+        )

@@ -18,17 +18,12 @@ def split_of(zh: str) -> Split:
     return {8: Split.DEV, 9: Split.TEST}.get(tenth, Split.TRAIN)
 
 
+def text_columns(zh: str, en: str) -> dict[str, str]:
+    """The text, and every column that derives from it."""
+    return {"zh": zh, "en": en, "digest": digest_of(zh, en), "search_text": pair_text(zh, en)}
+
+
 def new_pair(zh: str, en: str, *, key: str, batch: Batch, document: Document, position: int, split: str) -> Pair:
-    """An unsaved row with every column that derives from the text filled in."""
-    return Pair(
-        corpus_id=batch.corpus_id,
-        batch=batch,
-        document=document,
-        key=key,
-        position=position,
-        split=split,
-        zh=zh,
-        en=en,
-        digest=digest_of(zh, en),
-        search_text=pair_text(zh, en),
-    )
+    """An unsaved row."""
+    place = {"corpus_id": batch.corpus_id, "batch": batch, "document": document, "position": position}
+    return Pair(key=key, split=split, **place, **text_columns(zh, en))

@@ -3,9 +3,11 @@
 import uuid
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from django.db import transaction
 from django.db.models import OuterRef, Subquery
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from mcgnn.core import pairs as core
@@ -17,6 +19,7 @@ from termbank.folding import term_key
 from termbank.models import Link, Pair, Revision, Span, User
 from termbank.services import suggestions, taxonomy
 from termbank.services.annotations import Annotation, term_columns
+from termbank.services.database import Rows
 
 
 class Conflict(UserError):
@@ -95,12 +98,8 @@ def agree(edits: Sequence[tuple[Pair, Annotation]], change: Change) -> list[Revi
     if revised := [pair for pair in pairs if pair.revision_id]:
         Span.stored.filter(pair__in=revised).delete()
         Link.stored.filter(pair__in=revised).delete()
-    Span.stored.bulk_create(_span(pair, span) for pair, annotation in edits for span in annotation.spans)
-    Link.stored.bulk_create(
-        Link(pair=pair, align_id=link.align_id, category_id=link.zh[0].category, **term_columns(link.spans))
-        for pair, annotation in edits
-        for link in core.links_of(annotation.spans)
-    )
+    for rows in _query_rows([(pair.pk, annotation) for pair, annotation in edits]):
+        rows.insert()
     added = Revision.objects.filter(pair=OuterRef("pk"), change_set=change.id)
     Pair.stored.filter(pk__in=[pair.pk for pair in pairs]).update(
         revision=Subquery(added.values("pk")), state=Subquery(added.values("state"))
@@ -118,10 +117,27 @@ def _add(pair: Pair, annotation: Annotation, base: int | None, change: Change, s
     return revision
 
 
-def _revision(pair: Pair, annotation: Annotation, base: int | None, change: Change, standing: str) -> Revision:
-    decided = (
-        core.Span(s.side, s.start, s.end, s.text, s.category, s.align_id, s.no_equivalent) for s in annotation.spans
+def first_rows(firsts: Sequence[tuple[int, int, Annotation]], change: Change) -> list[Rows]:
+    """What `agree` would store, for pairs that an import is adding and that nobody can see or has suggested for.
+
+    Each is a reserved revision id, a pair's id and its checked annotation.
+    """
+    revisions = Rows(
+        Revision,
+        ["id", "pair", "state", "terms", "rejected"],
+        ((pk, pair_id, *_content(annotation)) for pk, pair_id, annotation in firsts),
+        author=change.author and change.author.pk,
+        kind=change.kind,
+        standing=Revision.Standing.AGREED,
+        blind=change.blind,
+        change_set=change.id,
+        created=timezone.now(),
     )
+    return [revisions, *_query_rows([(pair_id, annotation) for _pk, pair_id, annotation in firsts])]
+
+
+def _revision(pair: Pair, annotation: Annotation, base: int | None, change: Change, standing: str) -> Revision:
+    state, terms, rejected = _content(annotation)
     return Revision(
         pair=pair,
         base_id=base,
@@ -129,22 +145,34 @@ def _revision(pair: Pair, annotation: Annotation, base: int | None, change: Chan
         kind=change.kind,
         standing=standing,
         blind=change.blind,
-        state=annotation.state.value,
-        terms=[term_of(span) for span in decided],
-        rejected=sorted(map(list, annotation.rejected)),
+        state=state,
+        terms=terms,
+        rejected=rejected,
         change_set=change.id,
     )
 
 
-def _span(pair: Pair, span: core.Span) -> Span:
-    return Span(
-        pair=pair,
-        side=span.side,
-        start=span.start,
-        end=span.end,
-        text=span.text,
-        key=term_key(span.side, span.text),
-        category_id=span.category,
-        align_id=span.align_id,
-        no_equivalent=span.no_equivalent,
+def _content(annotation: Annotation) -> tuple[str, list[dict[str, Any]], list[list[Any]]]:
+    """A decision keeps nothing of the suggestion that it may have been."""
+    terms = [term_of(span) for span in annotation.spans]
+    for term in terms:
+        for key in term.keys() & {"source", "confidence", "link_confidence"}:
+            del term[key]
+    return annotation.state.value, terms, sorted(map(list, annotation.rejected))
+
+
+def _query_rows(annotations: Sequence[tuple[int, Annotation]]) -> list[Rows]:
+    spans = (
+        (pair_id, s.side, s.start, s.end, s.text, term_key(s.side, s.text), s.category, s.align_id, s.no_equivalent)
+        for pair_id, annotation in annotations
+        for s in annotation.spans
     )
+    links = (
+        (pair_id, link.align_id, link.zh[0].category, *term_columns(link.spans).values())
+        for pair_id, annotation in annotations
+        for link in core.links_of(annotation.spans)
+    )
+    return [
+        Rows(Span, ["pair", "side", "start", "end", "text", "key", "category", "align_id", "no_equivalent"], spans),
+        Rows(Link, ["pair", "align_id", "category", *term_columns(())], links),
+    ]

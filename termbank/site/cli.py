@@ -1,5 +1,6 @@
 """The `termbank` command: Django's commands, on a home that is ready, with failures as messages."""
 
+import gc
 import logging
 import os
 import sys
@@ -19,6 +20,7 @@ def main() -> None:
     # Not setdefault: the variable may be left over from another Django project.
     os.environ["DJANGO_SETTINGS_MODULE"] = "termbank.site.settings"
     arguments = sys.argv[1:] or ["help"]
+    gc.set_threshold(50_000)  # imports and exports make millions of short-lived objects and hardly a cycle
     logging.raiseExceptions = False  # a full disk is reported once, not by a traceback for each line of the log
     try:
         django.setup()

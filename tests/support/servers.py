@@ -42,11 +42,12 @@ def until(condition, seconds=60, pause=0.05):
 class _Server:
     """Stopped and started again, it has the same address and folder."""
 
+    kept_folder = None
     account = {}
     stop_signal = signal.SIGTERM
 
     def __enter__(self):
-        self.folder = Path(tempfile.mkdtemp(prefix="termbank-server-"))
+        self.folder = self.kept_folder or Path(tempfile.mkdtemp(prefix="termbank-server-"))
         self.port = free_port()
         self.password = secrets.token_hex(12)
         self.process = None
@@ -60,7 +61,8 @@ class _Server:
 
     def __exit__(self, *error):
         self.stop()
-        shutil.rmtree(self.folder, ignore_errors=True)
+        if not self.kept_folder:
+            shutil.rmtree(self.folder, ignore_errors=True)
 
     def start(self):
         log = self.folder / "server.log"
@@ -69,18 +71,18 @@ class _Server:
         until(lambda: self.process.poll() is not None or self.answers())
         assert self.process.poll() is None, log.read_text()
 
-    def stop(self):
+    def stop(self, number=None):
         if self.process and self.process.poll() is None:
-            self.process.send_signal(self.stop_signal)
+            self.process.send_signal(number or self.stop_signal)
             self.process.wait(60)
 
 
 class Postgres(_Server):
-    stop_signal = signal.SIGQUIT  # no checkpoint: the next start recovers as from a crash
+    stop_signal = signal.SIGINT  # which does not wait for clients to leave
 
-    def __init__(self, *, durable=False):
-        """Only a `durable` server waits for the disk, as one in real use does."""
-        self.durable = durable
+    def __init__(self, *, durable=False, folder=None):
+        """Only a `durable` server waits for the disk, as one in real use does. Data in `folder` outlives it."""
+        self.durable, self.kept_folder = durable, folder
         on_path = [Path(found).resolve() for found in [shutil.which("initdb")] if found]
         debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)
         self.programs = next((p.parent for p in on_path + debian if p.with_name("postgres").exists()), None)
@@ -90,6 +92,10 @@ class Postgres(_Server):
             self.account = {"user": "nobody", "extra_groups": []}
 
     def prepare(self):
+        if (self.folder / "data").exists():
+            self.password = (self.folder / "password").read_text()
+            return
+        self.folder.mkdir(parents=True, exist_ok=True)
         (self.folder / "password").write_text(self.password)
         if self.account:
             for path in (self.folder, self.folder / "password"):
