@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from os.path import commonprefix
 
 from mcgnn.core.pairs import SIDES, Side, Span, from_groups, groups_of
 from termbank.services.annotations import Place
@@ -57,14 +56,14 @@ def joined(side: Side, *parts: tuple[int, str, int, int]) -> Text:
 
 def corrected(old: str, new: str) -> Text:
     """What the two have in common. Repeated letters leave open where a change lies, so each reading is listed."""
-    head, tail = len(commonprefix([old, new])), len(commonprefix([old[::-1], new[::-1]]))
+    head, tail = _shared(old, new), _shared(old[::-1], new[::-1])
     stretches = [Stretch(0, 0, head, 0), Stretch(0, len(old) - tail, len(old), len(new) - tail)]
     before, after = old[head : len(old) - tail], new[head : len(new) - tail]
     matcher = SequenceMatcher(None, before, after, autojunk=len(before) + len(after) > MAX_DIFFERENCE)
     for start, at, size in matcher.get_matching_blocks()[:-1]:
         start, at = start + head, at + head
-        left = len(commonprefix([old[:start][::-1], new[:at][::-1]]))
-        right = len(commonprefix([old[start + size :], new[at + size :]]))
+        left = _shared(old[:start][::-1], new[:at][::-1])
+        right = _shared(old[start + size :], new[at + size :])
         stretches.append(Stretch(0, start - left, start + size + right, at - left))
     return Text(new, tuple(stretches))
 
@@ -101,6 +100,11 @@ def sources_of(draft: Draft) -> list[int]:
     """The old pairs that gave it text, the one that gave the most Chinese first."""
     stretches = [s for side in SIDES for s in sorted(draft[side].stretches, key=lambda s: s.start - s.end)]
     return list(dict.fromkeys(stretch.source for stretch in stretches))
+
+
+def _shared(one: str, other: str) -> int:
+    """How many characters they have in common at their start."""
+    return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
 
 
 def _places(source: int, place: Place, drafts: Sequence[Draft]) -> Iterator[tuple[int, Place]]:

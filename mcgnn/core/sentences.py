@@ -85,7 +85,7 @@ def _ends_chinese(text: str, end: re.Match[str]) -> bool:
     if following in "，、；：,;":
         return False
     quoted = any(closer in end[0] for closer in _CLOSERS)
-    return not quoted or (end[0][0] == "。" and following not in "的是和与或中等")
+    return not quoted or (end[0][0] == "。" and following not in "的是和与或中等吗呢")
 
 
 def _ends_english(text: str, end: re.Match[str], start: int) -> bool:

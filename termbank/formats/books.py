@@ -63,14 +63,14 @@ def language_of(paragraphs: list[Paragraph]) -> str:
     return "zh" if size["zh"] >= size["en"] else "en"
 
 
-def separate(paragraphs: list[Paragraph]) -> dict[Side, list[Paragraph]]:
+def separate(paragraphs: list[Paragraph]) -> tuple[list[Paragraph], list[Paragraph]]:
     """The two texts of a file in which they take turns. A paragraph of neither script stays with the one before."""
     texts: dict[Side, list[Paragraph]] = {"zh": [], "en": []}
     side: Side = "zh"
     for paragraph in paragraphs:
         side = side_of_text(paragraph.text[:2000]) or side
         texts[side].append(paragraph)
-    return texts
+    return texts["zh"], texts["en"]
 
 
 def _docx(file: IO[bytes]) -> Iterator[Paragraph]:

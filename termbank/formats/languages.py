@@ -27,4 +27,6 @@ def side_of_text(text: str) -> Side | None:
 
 def wrong_languages(tags: Iterable[str]) -> InputError:
     found = ", ".join(sorted({tag[:20] for tag in tags if tag})[:20]) or _("no language")
-    return InputError(_("the file needs Chinese (zh) and English (en), but has text in: %(found)s") % {"found": found})
+    return InputError(
+        _("the file needs Chinese (zh) and English (en), but its languages are: %(found)s") % {"found": found}
+    )

@@ -156,9 +156,10 @@ def _books(upload: Upload, formats: list[str]) -> list[Book]:
         if formats[number] == registry.BOOK:
             with uploads.opened(upload, number) as file:
                 texts.append((name, books.read(name, file)))
+    matched = pair_up([(name, books.language_of(paragraphs)) for name, paragraphs in texts])
     return [
-        Book(texts[zh][0], **(books.separate(texts[zh][1]) if zh == en else {"zh": texts[zh][1], "en": texts[en][1]}))
-        for zh, en in pair_up([(name, books.language_of(paragraphs)) for name, paragraphs in texts])
+        Book(texts[zh][0], *(books.separate(texts[zh][1]) if zh == en else (texts[zh][1], texts[en][1])))
+        for zh, en in matched
     ]
 
 

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse, QueryDict
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -34,8 +34,8 @@ class ExportForm(forms.Form):
     states = _filter(gettext_lazy("State"), STATES)
     splits = _filter(gettext_lazy("Split"), Split.choices)
 
-    def __init__(self, corpus: Corpus, *args: Any) -> None:
-        super().__init__(*args, label_suffix="")
+    def __init__(self, corpus: Corpus, data: QueryDict | None = None) -> None:
+        super().__init__(data, label_suffix="")
         documents = Document.objects.filter(corpus=corpus).values_list("name", "name")
         self.fields["categories"] = _filter(_("Category"), [(c.code, c.name) for c in taxonomy.load().active])
         self.fields["documents"] = _filter(_("Document"), list(documents))

@@ -87,9 +87,9 @@ def _corpus(request: HttpRequest, user: User) -> Corpus | None:
 
 def _choices(form: QueryDict, count: int) -> file_import.Choices:
     """Columns count as chosen only if they differ from those found, since each sheet of a workbook has its own."""
-    columns = []
+    columns: list[dict[str, int]] = []
     for number in range(count):
-        chosen = {side: at for side in SIDES if (at := _number(form.get(f"{side}-{number}", ""))) is not None}
+        chosen = {str(side): at for side in SIDES if (at := _number(form.get(f"{side}-{number}", ""))) is not None}
         columns.append({} if ",".join(map(str, chosen.values())) == form.get(f"found-{number}") else chosen)
     mapped = zip(form.getlist("label"), form.getlist("category"), strict=False)
     labels = {label: "" if code == LEAVE_OUT else code for label, code in mapped if code}

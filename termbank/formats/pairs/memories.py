@@ -24,13 +24,13 @@ def pairs_of(units: Iterable[Unit], notes: Notes) -> Iterator[Pair]:
     """Where a unit has two kinds of Chinese or English, the kind that the file used first is taken."""
     seen: dict[str, int] = {}
     for unit in units:
-        filled = [(tag, text) for tag, text in unit.texts if text.strip()]
-        for tag, _text in filled:
+        tagged = [(tag or languages.side_of_text(text) or "", text) for tag, text in unit.texts]
+        for tag, _text in tagged:
             if len(seen) < 1000:
                 seen.setdefault(tag.lower(), len(seen))
         texts: dict[Side, list[str]] = {"zh": [], "en": []}
-        for tag, text in sorted(filled, key=lambda tagged: seen.get(tagged[0].lower(), len(seen))):
-            if side := languages.side_of_tag(tag) if tag else languages.side_of_text(text):
+        for tag, text in sorted(tagged, key=lambda each: seen.get(each[0].lower(), len(seen))):
+            if text.strip() and (side := languages.side_of_tag(tag)):
                 texts[side].append(text)
         if any(len(texts[side]) > 1 for side in SIDES):
             notes.add(_("Units with two texts in one language, of which one was taken"), unit.line)
@@ -39,6 +39,5 @@ def pairs_of(units: Iterable[Unit], notes: Notes) -> Iterator[Pair]:
             yield Pair(zh, en, id=unit.id, document=unit.document, labelled=False, line=unit.line)
         else:
             notes.add(_("Units left out, as they have no Chinese or English text"), unit.line)
-    sides = {languages.side_of_tag(tag) for tag in seen if tag}
-    if None in sides and not sides >= set(SIDES):
+    if seen and not set(map(languages.side_of_tag, seen)) >= set(SIDES):
         raise languages.wrong_languages(seen)

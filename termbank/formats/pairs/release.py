@@ -91,7 +91,8 @@ def _card(name: str, counts: _Counts, is_demo: bool) -> str:
         for category, found in sorted(counts.categories.items())
     ]
     pairs = sum(states.total() for states in counts.states.values())
-    total = ["Total", pairs, *(sum(int(row[column]) for row in by_category) for column in (2, 3, 4))]
+    labels = sum(counts.categories.values(), Counter[str]())
+    total = ["Total", pairs, labels["B"] + labels["I"], labels["B"], labels["I"]]
     suggested = ", ".join(f"{source} {count:,}" for source, count in counts.sources.items() if source != REVIEWED)
     paragraphs = [
         "---\n"

@@ -37,6 +37,8 @@ def _units(file: IO[bytes]) -> Iterator[Unit]:
             for variant in markup.children(element, "tuv")
             for segment in markup.children(variant, "seg")
         ]
+        if own:  # an empty side is not written
+            texts += [(tag, "") for tag in TAGS.values()]
         properties = {prop.get("type"): prop.text or "" for prop in markup.children(element, "prop")}
         yield Unit(texts, element.sourceline, element.get("tuid", "") if own else "", properties.get("x-document", ""))
 

@@ -32,7 +32,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         paths = options["files"] + ([options["translation"]] if options["translation"] else [])
-        columns = {side: options[f"{side}_column"] - 1 for side in SIDES if options[f"{side}_column"] is not None}
+        columns = {str(side): given - 1 for side in SIDES if (given := options[f"{side}_column"]) is not None}
         if any(column < 0 for column in columns.values()):
             raise UserError("columns are counted from 1")
         if not all("=" in mapping for mapping in options["label"]):

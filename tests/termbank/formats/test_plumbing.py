@@ -137,7 +137,7 @@ def test_a_cell_that_excel_took_for_a_formula_is_named():
         ('<!DOCTYPE a SYSTEM "a.dtd"><a><b>&nbsp;</b></a>', "nbsp"),
         ("<a>" * 150, "nested too deeply"),
         ("<a><b>cut", "cut short"),
-        ("<a><b>" + "<c>text</c>" * 800_000, "one record is larger"),
+        ("<a><b>" + f"<c>{'t' * 1000}</c>" * 9000, "one record is larger"),
     ],
     ids=range(6),
 )
