@@ -10,9 +10,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotation.api import review_shapes as shapes
-from annotation.api.review import TAGS, valid
+from annotation.api.review import TAGS
 from annotation.models import Decision
 from annotation.services import decisions, occurrences
+from termbank.api.conventions import valid
 from termbank.models import Role
 from termbank.services import access
 from termbank.services.annotations import Place
@@ -30,7 +31,7 @@ class CandidatesView(APIView):
     )
     def get(self, request: Request, corpus_id: int) -> Response:
         access.get_corpus(access.user_of(request), corpus_id)
-        asked = dict(valid(shapes.CandidateQuery, request.query_params))
+        asked = valid(shapes.CandidateQuery, request.query_params)
         offset = asked.pop("offset")
         rows = list(occurrences.candidates(corpus_id, **asked)[offset : offset + CANDIDATES + 1])
         return Response(shapes.Candidates({"results": rows[:CANDIDATES], "more": len(rows) > CANDIDATES}).data)

@@ -1,7 +1,6 @@
 """The queue, saving, history and flags. The editor uses nothing but these routes and those for batches."""
 
 import uuid
-from typing import Any
 
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
@@ -14,24 +13,24 @@ from annotation.api import review_shapes as shapes
 from annotation.models import Flag
 from annotation.services import blind, claims, counterparts, occurrences, queues, reviewing, workbench
 from mcgnn.core.pairs import State
+from termbank.api.conventions import valid
 from termbank.api.errors import Refusal
 from termbank.models import Role, User
 from termbank.services import access, revisions
-from termbank.services.annotations import Annotation
+from termbank.services.annotations import Annotation, Place
 
 TAGS = ["review"]
-
-
-def valid(shape: type[shapes.Shape], data: Any) -> Any:
-    serializer = shape(data=data)
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data
 
 
 def _require_author(user: User, name: str) -> None:
     """Work that waited in a browser must not be saved under whoever logs in there next."""
     if name and name != user.username:
         raise Refusal(403, "other_author", _("Log in as %(name)s to save this work.") % {"name": name})
+
+
+def _place(request: Request) -> Place:
+    asked = valid(shapes.Offsets, request.query_params)
+    return asked["side"], asked["start"], asked["end"]
 
 
 class QueueView(APIView):
@@ -42,7 +41,7 @@ class QueueView(APIView):
         """Nobody else is handed these pairs for ten minutes, or until you save or release them."""
         user = access.user_of(request)
         access.get_corpus(user, corpus_id, Role.REVIEWER)
-        asked = dict(valid(shapes.QueueRequest, request.data))
+        asked = valid(shapes.QueueRequest, request.data)
         count, current, after, exclude = map(asked.pop, ("count", "current", "after", "exclude"))
         claims.release(user, asked.pop("release"))
         kept = queues.keep(user, corpus_id, current) if current else []
@@ -122,23 +121,23 @@ class CounterpartsView(APIView):
     @extend_schema(
         tags=TAGS,
         summary="What the termbase proposes for a span",
-        parameters=[shapes.Place],
+        parameters=[shapes.Offsets],
         responses=shapes.Counterparts,
     )
     def get(self, request: Request, pair_id: int) -> Response:
         pair = access.get_pair(access.user_of(request), pair_id)
-        return Response(shapes.Counterparts(counterparts.known(pair, valid(shapes.Place, request.query_params))).data)
+        return Response(shapes.Counterparts(counterparts.known(pair, _place(request))).data)
 
 
 class PrecedentsView(APIView):
     @extend_schema(
         tags=TAGS,
         summary="How a span's text was decided elsewhere in the corpus",
-        parameters=[shapes.Place],
+        parameters=[shapes.Offsets],
         responses=shapes.Precedent(many=True),
     )
     def get(self, request: Request, pair_id: int) -> Response:
         pair = access.get_pair(access.user_of(request), pair_id)
-        side, start, end = valid(shapes.Place, request.query_params)
+        side, start, end = _place(request)
         found = [] if blind.hides_help(pair) else occurrences.precedents(pair, side, getattr(pair, side)[start:end])
         return Response(shapes.Precedent(found, many=True).data)

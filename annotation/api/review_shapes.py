@@ -9,6 +9,7 @@ from annotation.services.occurrences import Status
 from annotation.services.queues import Order, Stage
 from mcgnn.core import pairs as core
 from mcgnn.core.jsonl import term_of
+from termbank.api.conventions import Shape
 from termbank.models import Revision
 from termbank.models.corpus import STATES
 from termbank.services.importing import MAX_SIDE
@@ -16,8 +17,6 @@ from termbank.services.importing import MAX_SIDE
 MAX_ID = 2**63 - 1
 MAX_SPANS = 5000
 MAX_OCCURRENCES = 20_000
-
-Shape = fields.Serializer[Any]
 
 
 def row_id(**options: Any) -> fields.IntegerField:
@@ -28,13 +27,15 @@ def text(limit: int = MAX_SIDE, **options: Any) -> fields.CharField:
     return fields.CharField(max_length=limit, trim_whitespace=False, allow_blank=True, **options)
 
 
-class Place(Shape):
+class Offsets(Shape):
     """Offsets count code points; the end is exclusive."""
 
     side = fields.ChoiceField(core.SIDES)
     start = fields.IntegerField(min_value=0, max_value=MAX_SIDE)
     end = fields.IntegerField(min_value=0, max_value=MAX_SIDE)
 
+
+class Place(Offsets):
     def to_representation(self, instance: Any) -> dict[str, Any]:
         return dict(zip(("side", "start", "end"), instance, strict=True))
 
@@ -43,12 +44,9 @@ class Place(Shape):
         return values["side"], values["start"], values["end"]
 
 
-class ReviewSpan(Shape):
-    """Spans that share an `align_id` are linked."""
+class ReviewSpan(Offsets):
+    """Offsets count code points; the end is exclusive. Spans that share an `align_id` are linked."""
 
-    side = fields.ChoiceField(core.SIDES)
-    start = fields.IntegerField(min_value=0, max_value=MAX_SIDE)
-    end = fields.IntegerField(min_value=0, max_value=MAX_SIDE)
     text = text()
     category = fields.CharField(max_length=100, allow_blank=True)
     align_id = fields.IntegerField(allow_null=True, default=None)

@@ -54,5 +54,5 @@ def mentions(corpus_id: int) -> list[tuple[Category, int]]:
 def verdicts(corpus_id: int) -> list[Verdicts]:
     """The most recently used suggester first."""
     rows = Tally.objects.filter(corpus_id=corpus_id).values_list("source", "version")
-    totals = rows.annotate(Sum("accepted"), Sum("changed"), Sum("rejected")).order_by(Max("pk").desc())
-    return [Verdicts(*row) for row in totals]
+    totals = rows.annotate(Sum("accepted"), Sum("changed"), Sum("rejected")).annotate(last=Max("pk"))
+    return [Verdicts(*row[:-1]) for row in totals.order_by("-last")]

@@ -95,7 +95,7 @@ def _config(request: HttpRequest, corpus: Corpus, **values: Any) -> dict[str, An
         "csrfCookie": settings.CSRF_COOKIE_NAME,
         "api": reverse("api-queue", args=[0]).removesuffix("corpora/0/queue/"),
         "urls": {
-            **{name: reverse(name, args=[corpus.pk]) for name in ("corpus", "review", "reading")},
+            **{name: reverse(name, args=[corpus.pk]) for name in ("corpus", "review", "reading", "repair")},
             "pair": reverse("pair", args=[0]),
             "login": reverse("login"),
         },

@@ -52,7 +52,7 @@ function Pair({ session, command }) {
         ${pair.blind && html`<span class="badge running" title=${t("Suggestions and others' work are hidden for this pair.")}>${t("blind")}</span>`}
         ${pair.claimed_by && html`<span class="badge warning">${t("{name} is working on this pair", { name: pair.claimed_by })}</span>`}
         <span class="push"></span>
-        ${pair.editable && config.urls.repair && html`<a class="muted" href="${config.urls.repair}?pair=${pair.id}">${t("Repair the text")}</a>`}
+        ${pair.editable && html`<a class="muted" href="${config.urls.repair}?pair=${pair.id}">${t("Repair the text")}</a>`}
         ${command(COMMANDS.history, t("History"), "H", { class: "plain" })}
         ${command(COMMANDS.help, t("Keys"), "?", { class: "plain" })}
       </div>

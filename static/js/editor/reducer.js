@@ -27,6 +27,12 @@ function common(opinions) {
 export const focused = (work) => work.spans.find((span) => span.id === work.focus);
 export const isEdited = (work) => work.past.length > 0;
 
+/** The span in focus has no counterpart, and nobody has said that there is none. */
+export function wants(work) {
+  const span = focused(work);
+  return Boolean(span) && !span.noEquivalent && !list.isLinked(work.spans, span);
+}
+
 export function reduce(work, action) {
   const span = focused(work);
   const quiet = work.notice && action.type !== "propose" ? { ...work, notice: "" } : work;
@@ -78,18 +84,17 @@ const MOVES = {
 const EDITS = {
   /** Show the keyboard's cursor: across from a span that wants a counterpart, and otherwise after the focus. */
   cursor: (work, action, span) => {
-    const wants = span && (work.linking || (work.fresh && !list.isLinked(work.spans, span)));
     const free = (side) => textOf(work.pair, side).words.filter((w) => !work.spans.some((each) => overlap(each, w)));
     const words = free(span?.side ?? "zh");
-    const word = wants ? wordAcross(work, span) : (words.find((w) => w.start >= (span?.end ?? 0)) ?? words[0]);
+    const word = work.linking || wants(work) ? wordAcross(work, span) : (words.find((w) => w.start >= (span?.end ?? 0)) ?? words[0]);
     const anywhere = textOf(work.pair, "zh").words[0] ?? textOf(work.pair, "en").words[0];
     return { ...work, cursor: list.placeOf(word ?? anywhere) };
   },
 
   /** Text was selected. It resizes the span under it, gives the fresh span its counterpart, or starts a new term. */
-  select: (work, { range, extend }, span) => {
+  select: (work, { range, extend }) => {
     const [under] = work.spans.filter((each) => overlap(each, range));
-    const host = work.spans.find(({ id }) => id === (work.linking ?? (extend ? span?.id : work.fresh)));
+    const host = work.spans.find(({ id }) => id === (work.linking ?? (extend || wants(work) ? work.focus : work.fresh)));
     if (host && under?.group !== host.group) {
       if (extend || work.linking) return counterpart(work, work.spans, host, range);
       const isFree = !under || !list.isLinked(work.spans, under) || !list.isLinked(work.spans, host);
@@ -140,8 +145,11 @@ const EDITS = {
     return joined(work, rest, from, target);
   },
 
-  /** Replace everything with a stored version. */
-  load: (work, { terms }) => edited(work, list.tidy(list.fromTerms([terms, "confirmed"])), { focus: null }),
+  /** Replace everything with a stored version. An unfinished one leaves the other suggestions open. */
+  load: (work, { terms, state }) => {
+    const open = state === "reviewed" ? [] : work.pair.suggestions.filter((s) => !terms.some((term) => overlap(s, term)));
+    return edited(work, list.tidy(list.fromTerms([terms, "confirmed"], [open, "suggested"])), { focus: null });
+  },
 
   /** Take one term pair from a stored version, in place of whatever it overlaps. */
   take: (work, { group }) => {

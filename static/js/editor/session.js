@@ -88,7 +88,7 @@ export class Session {
     const lacking = work.spans.find((span) => !span.category && (whole || span.status !== "suggested"));
     if (lacking) return this.dispatch({ type: "notice", notice: "chooseCategory", id: lacking.id });
 
-    const seconds = Math.round((performance.now() - this.#shownAt) / 1000);
+    const seconds = Math.max(0, Math.round((performance.now() - this.#shownAt) / 1000));
     const saved = this.#send(pair, { ...submission(work, whole), seconds });
     this.drafts.remove(pair.id);
     if (finished) this.#advance(saved);
@@ -113,17 +113,26 @@ export class Session {
     this.queue.refresh();
   }
 
-  /** Leave the queue for one pair; moving on from it comes back. `terms` replace what it holds. */
-  async open(id, terms) {
+  /** Leave the queue for one pair; moving on from it comes back. A `version` replaces what it holds. */
+  async open(id, version) {
     const pair = await call("GET", `pairs/${id}/workbench/`).catch(() => this.drafts.get(id)?.pair);
     if (!pair) return this.dispatch({ type: "notice", notice: "away" });
     if (this.work && this.work.pair.id !== id && config.reviews) this.#forward.push(this.work.pair);
     this.queue.pass(id);
     this.dialog = null;
     this.#show(pair);
-    if (terms) this.dispatch({ type: "load", terms: carried(terms, pair) });
+    if (version) this.dispatch({ type: "load", terms: carried(version.terms, pair), state: version.state });
     this.queue.refresh();
     return pair;
+  }
+
+  /** Make an earlier version the present one again, as a new revision. */
+  restore({ state, terms, rejected }) {
+    const { pair } = this.work;
+    const saved = this.#send(pair, { ...submission(this.work, true), state, terms, rejected, shown: [] });
+    this.drafts.remove(pair.id);
+    this.dialog = null;
+    this.#show(saved);
   }
 
   discardDraft(id) {
@@ -160,7 +169,7 @@ export class Session {
 
   /** Open a refused version in the editor: in its own pair, or in one that replaced it. */
   async editRefused(entry, id = entry.pair.id) {
-    if (await this.open(id, entry.body.terms)) this.dismiss(entry);
+    if (await this.open(id, entry.body)) this.dismiss(entry);
   }
 
   dismiss(entry, pair = standing(entry)) {
@@ -221,10 +230,8 @@ export class Session {
 
   #answered(entry, revision) {
     if (!entry.body.terms) return;
-    if (revision?.state === "reviewed") {
-      this.queue.finished(entry.pair.id);
-      this.reviewed += revision.standing === "agreed" && entry.pair.state !== "reviewed";
-    }
+    if (revision?.state === "reviewed") this.queue.finished(entry.pair.id);
+    if (revision?.standing === "agreed") this.reviewed += (revision.state === "reviewed") - (entry.pair.state === "reviewed");
     if (entry.problem?.kind === "conflict") {
       const { agreed, superseded } = entry.problem.details;
       if (!superseded && agreed.state === entry.body.state && same(agreed.terms, entry.body.terms)) this.dismiss(entry);

@@ -2,7 +2,7 @@
 
 import { config } from "./api.js";
 import { run } from "./keys.js";
-import { focused } from "./reducer.js";
+import { focused, wants } from "./reducer.js";
 import { Sentence, selectedRange } from "./sentence.js";
 import { groupOf, groupsOf, isLinked, linkNumbers } from "./spans.js";
 import { textAt } from "./text.js";
@@ -73,7 +73,7 @@ function hintFor(work) {
   else if (work.cursor) hint = t("Arrows move, Shift and arrows extend, Space marks the term.");
   else if (work.linking) hint = t("Click or select the term to link, or choose it with the arrows and press Space.");
   else if (work.fresh && span && isLinked(work.spans, span)) hint = t("If this is the wrong counterpart, select the right one.");
-  else if (work.fresh) hint = t("Select its counterpart on the other side, or press Esc to leave it unlinked.");
+  else if (wants(work)) hint = t("Select its counterpart on the other side, or press Esc to leave it unlinked.");
   else if (span) hint = t("Select across a term to resize it. Shift and click links another term to it.");
   return notices[work.notice] ?? hint;
 }

@@ -1,7 +1,7 @@
 // Parts that the editor and the candidates page share.
 
 import htm from "../../vendor/htm/htm.js";
-import { Component, h } from "../../vendor/preact/preact.js";
+import { Component, createRef, h } from "../../vendor/preact/preact.js";
 import { call, config } from "./api.js";
 
 export { Component };
@@ -35,17 +35,22 @@ export const CategoryTag = ({ code }) =>
 export const Term = ({ side, text }) => html`<span class="term" lang=${LANGUAGES[side]}>${text}</span>`;
 
 export class Dialog extends Component {
-  #open = (dialog) => {
-    if (!dialog) return;
-    queueMicrotask(() => {
-      dialog.showModal();
-      // Unless it asks for text, a stray Enter must choose nothing.
-      (dialog.querySelector("textarea") ?? dialog.querySelector("h2")).focus();
-    });
-  };
+  #element = createRef();
+  #opener = document.activeElement;
+
+  componentDidMount() {
+    const dialog = this.#element.current;
+    dialog.showModal();
+    // Unless it asks for text, a stray Enter must choose nothing.
+    (dialog.querySelector("textarea") ?? dialog.querySelector("h2")).focus();
+  }
+
+  componentWillUnmount() {
+    queueMicrotask(() => this.#opener?.focus({ preventScroll: true }));
+  }
 
   render({ title, onClose, wide, children }) {
-    return html`<dialog ref=${this.#open} class=${wide ? "wide" : ""} aria-labelledby="dialog-title" onClose=${onClose}>
+    return html`<dialog ref=${this.#element} class=${wide ? "wide" : ""} aria-labelledby="dialog-title" onClose=${onClose}>
       <header class="row">
         <h2 id="dialog-title" tabindex="-1">${title}</h2>
         <button type="button" class="plain push" onClick=${onClose}>${t("Close")} <kbd aria-hidden="true">Esc</kbd></button>

@@ -1,5 +1,6 @@
 // Stored versions of a pair: its history, a conflict, and opinions to settle.
 
+import { isEdited } from "./reducer.js";
 import { Sentence } from "./sentence.js";
 import { fromTerms, groupsOf, signature } from "./spans.js";
 import { TermPair } from "./stage.js";
@@ -42,7 +43,7 @@ export function Opinions({ session }) {
     <div class="versions">
       ${pair.opinions.map((opinion, index) => html`<${Version} pair=${pair} title=${opinion.author} terms=${opinion.terms}
         against=${pair.opinions.at(index - 1).terms} onTake=${(group) => session.dispatch({ type: "take", group })}>
-        <${Button} onClick=${() => session.dispatch({ type: "load", terms: opinion.terms })}>${t("Use this version")}<//>
+        <${Button} onClick=${() => session.dispatch({ type: "load", terms: opinion.terms, state: opinion.state })}>${t("Use this version")}<//>
       <//>`)}
     </div>
   </section>`;
@@ -78,9 +79,7 @@ export function Conflict({ session, entry, onClose }) {
 export function History({ session, onClose }) {
   const { pair } = session.work;
   const restore = (revision) => {
-    session.dispatch({ type: "load", terms: revision.terms });
-    onClose();
-    session.save(false);
+    if (!isEdited(session.work) || confirm(t("Discard your unsaved work on {key}?", pair))) session.restore(revision);
   };
   const kinds = { review: t("review"), import: t("import"), bulk: t("batch"), undo: t("batch undone"), repair: t("text repair"), settlement: t("settlement") };
   const standings = { opinion: t("independent opinion"), conflict: t("lost a conflict") };
