@@ -17,10 +17,10 @@ _STIFFNESS = 10.0
 class Calibration:
     """Weights for the features below. The defaults serve a model with no dev set."""
 
-    zh: Weights = (0.0, 0.7, 0.3, 0.0)
-    en: Weights = (0.0, 0.7, 0.3, 0.0)
+    zh: Weights = (-0.1, 0.85, 0.3, 0.0)
+    en: Weights = (-0.3, 0.8, 0.3, 0.0)
     alone: Weights = (0.0, 1.0)
-    link: Weights = (0.0, 0.4, 0.4, 0.6)
+    link: Weights = (-2.7, 0.43, 0.38, 0.68)
     category: Weights = (0.0, 1.0)
 
     def spans(self, candidates: Candidates) -> Array:

@@ -60,4 +60,4 @@ def tiny_environment(directory):
     settings = Path(directory) / "tiny-config.json"
     encoder = tiny_encoder(directory)
     settings.write_text(json.dumps(TINY))
-    return {"MCGNN_ENCODER": str(encoder), "MCGNN_CONFIG": str(settings)}
+    return {"MCGNN_ENCODER": str(encoder), "MCGNN_CONFIG": str(settings), "OMP_NUM_THREADS": "1"}
