@@ -1,19 +1,134 @@
-"""The taxonomy in the Django admin."""
+"""The taxonomy in the Django admin. Every change goes through `services.category_editing`, which logs it."""
 
+from typing import Any
+
+from django import forms
 from django.contrib import admin
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import URLPattern, path
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
 
+from mcgnn.core.errors import UserError
+from termbank.formats import decoding
 from termbank.models import Category
+from termbank.services import access, category_editing, taxonomy
 
 admin.site.site_header = admin.site.site_title = "Termbank"
+admin.site.enable_nav_sidebar = False
+
+LIST = "admin:termbank_category_changelist"
+
+
+class CategoryForm(forms.ModelForm[Category]):
+    class Meta:
+        model = Category
+        fields = ["code", "name_zh", "name_en", "parent", *category_editing.FIELDS[2:]]
+        widgets = {
+            "colour": forms.ColorInput,
+            "definition_zh": forms.Textarea({"rows": 3, "lang": "zh"}),
+            "definition_en": forms.Textarea({"rows": 3, "lang": "en"}),
+        }
+
+    def clean(self) -> None:
+        super().clean()
+        if not self.errors:
+            category = Category(**{"code": self.instance.code, **self.cleaned_data})
+            try:
+                category_editing.check(category, new=not self.instance.code)
+            except UserError as error:
+                raise forms.ValidationError(str(error)) from None
 
 
 @admin.register(Category)
 class CategoryAdmin(admin.ModelAdmin[Category]):
-    list_display = ["code", "name_zh", "name_en", "parent", "retired"]
+    form = CategoryForm
+    actions = None
+
+    class Media:
+        css = {"all": ["css/taxonomy.css"]}
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return Category.objects.filter(merged_into=None)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Category | None = None) -> list[str]:
-        return ["code"] if obj else []
+        return ["code", "use"] if obj else []
+
+    def get_fields(self, request: HttpRequest, obj: Category | None = None) -> list[str]:
+        return ["use"] * bool(obj) + CategoryForm.Meta.fields
 
     def has_delete_permission(self, request: HttpRequest, obj: Category | None = None) -> bool:
         return False
+
+    @admin.display(description=_("A change touches"))
+    def use(self, category: Category) -> str:
+        node = category_editing.nodes()[category.code]
+        return gettext("Spans: %(spans)d. Concepts: %(concepts)d.") % {"spans": node.spans, "concepts": node.concepts}
+
+    def save_model(self, request: HttpRequest, obj: Category, form: Any, change: bool) -> None:
+        category_editing.save(obj, access.user_of(request))
+
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        merged = Category.objects.exclude(merged_into=None).select_related("merged_into")
+        return self._page(request, "tree", _("Categories"), nodes=category_editing.tree(), merged=merged)
+
+    def get_urls(self) -> list[URLPattern]:
+        views = {
+            "file/export/": self.export_file,
+            "file/import/": self.import_file,
+            "<str:code>/move/": require_POST(self.move),
+            "<str:code>/retire/": self.retire,
+            "<str:code>/merge/": self.merge,
+        }
+        own = [
+            path(route, self.admin_site.admin_view(view), name=f"category-{view.__name__}")
+            for route, view in views.items()
+        ]
+        return own + super().get_urls()
+
+    def move(self, request: HttpRequest, code: str) -> HttpResponse:
+        category_editing.move(code, -1 if "up" in request.POST else 1, access.user_of(request))
+        return redirect(LIST)
+
+    def retire(self, request: HttpRequest, code: str) -> HttpResponse:
+        category = get_object_or_404(self.get_queryset(request), pk=code)
+        if request.method == "POST":
+            category_editing.retire(code, access.user_of(request), retired="revive" not in request.POST)
+            self.log_change(request, category, "revived" if "revive" in request.POST else "retired")
+            return redirect(LIST)
+        return self._page(request, "retire", str(category), node=category_editing.nodes()[code])
+
+    def merge(self, request: HttpRequest, code: str) -> HttpResponse:
+        category = get_object_or_404(self.get_queryset(request), pk=code)
+        if request.method == "POST":
+            category_editing.merge(code, into := request.POST.get("into", ""), access.user_of(request))
+            self.log_change(request, category, f"merged into {into}")
+            return redirect(LIST)
+        targets = [other for other in taxonomy.load().active if other != category]
+        return self._page(request, "merge", str(category), node=category_editing.nodes()[code], targets=targets)
+
+    def export_file(self, request: HttpRequest) -> HttpResponse:
+        access.require_administrator(access.user_of(request))
+        headers = {"Content-Disposition": 'attachment; filename="taxonomy.json"'}
+        return HttpResponse(category_editing.to_file(), content_type="application/json", headers=headers)
+
+    def import_file(self, request: HttpRequest) -> HttpResponse:
+        user, context = access.user_of(request), dict[str, Any]()
+        try:
+            if "text" in request.POST:
+                category_editing.from_file(request.POST.get("text", ""), user)
+                return redirect(LIST)
+            for file in request.FILES.getlist("file")[:1]:
+                with decoding.opened(file.file) as opened:
+                    text = opened.read(category_editing.MAX_FILE + 1)
+                context = {"text": text, "differences": category_editing.from_file(text, user, preview=True)}
+        except UserError as error:
+            context = {"error": str(error)}
+        return self._page(request, "import", _("Import a taxonomy"), **context)
+
+    def _page(self, request: HttpRequest, name: str, title: Any, **context: Any) -> HttpResponse:
+        access.require_administrator(access.user_of(request))
+        context = {**self.admin_site.each_context(request), "title": title, "opts": self.opts, **context}
+        return render(request, f"admin/termbank/category/{name}.html", context)

@@ -51,13 +51,18 @@ def tokens(folded: str) -> list[str]:
 
 def lead_of(side: Side, term: str) -> str:
     """How a term begins. It is among the `leads_in` every text that holds the term, so an index can find it."""
-    return " ".join(_lead_tokens(side, term)[: _LEAD_TOKENS[side]])
+    return " ".join(_key_tokens(side, term)[: _LEAD_TOKENS[side]])
 
 
 def leads_in(side: Side, text: str) -> set[str]:
-    parts = _lead_tokens(side, text)
+    parts = _key_tokens(side, text)
     return {" ".join(parts[at : at + size]) for size in range(_LEAD_TOKENS[side] + 1) for at in range(len(parts))}
 
 
-def _lead_tokens(side: Side, text: str) -> list[str]:
+def _key_tokens(side: Side, text: str) -> list[str]:
     return tokens(search_key(text) if side == "zh" else english_key(text))
+
+
+def holds_term(side: Side, text: str, key: str) -> bool:
+    """Whether the term with this `term_key` stands in the text, in English as whole words."""
+    return f" {' '.join(tokens(key))} " in f" {' '.join(_key_tokens(side, text))} "

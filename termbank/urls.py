@@ -15,6 +15,7 @@ urlpatterns = [
     path("account/tokens/<int:token_id>/revoke/", tokens.revoke, name="token-revoke"),
     path("docs/api/", api_reference.page, name="api-docs"),
     path("", include("termbank.file_urls")),
+    path("termbase/", include("termbank.termbase_urls")),
     path("jobs/", jobs.job_list, name="jobs"),
     path("jobs/<int:job_id>/", jobs.job_detail, name="job"),
     path("jobs/<int:job_id>/card/", jobs.job_card, name="job-card"),

@@ -9,8 +9,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
-from django.utils.translation import gettext as _
+from django.db.models import Count, Exists, Q, QuerySet
 from django.utils.translation import gettext_noop
 
 from annotation.suggesters.glossary import GlossarySuggester, starter_twins
@@ -20,14 +19,14 @@ from mcgnn.core.progress import Progress, silent
 from termbank import starter
 from termbank.folding import lead_of, leads_in, term_key
 from termbank.jobs import queue
-from termbank.jobs.kinds import Kind, Outcome
-from termbank.jobs.running import Run
-from termbank.models import ChangedTerm, Concept, Corpus, Job, Link, Pair, Refusal, Term, Termbase
+from termbank.models import ChangedTerm, Concept, Corpus, Job, Link, Pair, Refusal, Term
 from termbank.services import merging, search, suggestions, taxonomy
 from termbank.services.database import chunks
-from termbank.services.termbase import proposing, storage
+from termbank.services.termbase import evidence, proposing, storage
+from termbank.services.termbase.browsing import starter_enabled
 
-CATCH_UP = Kind(gettext_noop("Update the glossary's suggestions"), "annotation.services.glossary.catch_up_job")
+__all__ = ["Counterpart", "catch_up_soon", "counterparts", "entries", "refresh", "refresh_all", "starter_enabled"]
+
 STAGE = gettext_noop("Looking up terms")
 
 REFUSALS = 3  # a starter term is dropped once reviewers have turned it down in this many pairs
@@ -42,26 +41,21 @@ class Counterpart:
     source: str  # merging.GLOSSARY or merging.STARTER
 
 
-def starter_enabled() -> bool:
-    return not Termbase.objects.filter(use_starter=False).exists()
-
-
 def entries(hidden: QuerySet[Pair] | None = None) -> list[Entry]:
     """The user's concepts and then the starter's, leaving out proposals whose only evidence is in `hidden`."""
     categories = _category_map()
-    own, obsolete = _read(_known_terms(hidden))
+    approved, proposed, obsolete = _read(_known_terms(hidden))
     overruled = {twin for entry in obsolete for twin in starter_twins(entry)}
     return [
         Entry(entry.zh, entry.en, categories.get(entry.category, entry.category), entry.everyday)
-        for entry in (*own, *(starter.entries() if starter_enabled() else ()))
+        for entry in (*approved, *proposed, *(starter.entries() if starter_enabled() else ()))
         if entry not in overruled
     ]
 
 
-def suggester(hidden: QuerySet[Pair] | None = None) -> GlossarySuggester:
-    """For the whole termbase, as it would be if nobody had reviewed the `hidden` pairs."""
-    refusals = Refusal.objects.all() if hidden is None else Refusal.objects.exclude(pair__in=hidden)
-    return _suggester(_known_terms(hidden), refusals)
+def suggester() -> GlossarySuggester:
+    """For the whole termbase."""
+    return _suggester(Term.objects.all(), Refusal.objects.all())
 
 
 def counterparts(side: Side, text: str) -> list[Counterpart]:
@@ -69,12 +63,13 @@ def counterparts(side: Side, text: str) -> list[Counterpart]:
     text = text.strip()
     other: Side = "en" if side == "zh" else "zh"
     known = _suggester_near({lead_of(side, text)})
+    categories = _category_map()
     found: dict[str, Counterpart] = {}
     for match in known.matches(text, side):
         for entry in match.entries if match.end - match.start == len(text) else ():
             source = merging.GLOSSARY if known.is_own(entry) else merging.STARTER
             for term in getattr(entry, other):
-                found.setdefault(term_key(other, term), Counterpart(term, known.category_of(entry), source))
+                found.setdefault(term_key(other, term), Counterpart(term, categories.get(entry.category, ""), source))
     return list(found.values())
 
 
@@ -116,14 +111,9 @@ def catch_up(progress: Progress = silent, limit: int | None = None) -> bool:
 
 def catch_up_soon() -> Job | None:
     """For a page that lists stored suggestions: a little work is done now, and more by the job that is returned."""
-    if running := queue.active(CATCH_UP).first():
+    if running := queue.active(suggestions.UPDATE).first():
         return running
-    return None if catch_up(limit=FEW_PAIRS) else queue.enqueue(CATCH_UP, lock="glossary")
-
-
-def catch_up_job(run: Run) -> Outcome:
-    catch_up(run.progress)
-    return Outcome(_("The suggestions follow the termbase."))
+    return None if catch_up(limit=FEW_PAIRS) else suggestions.request_update(None)
 
 
 def on_pairs_added(corpus: Corpus, pairs: QuerySet[Pair], **kwargs: Any) -> None:
@@ -153,19 +143,18 @@ def _suggester_near(leads: Collection[str]) -> GlossarySuggester:
 
 
 def _suggester(terms: QuerySet[Term], refusals: QuerySet[Refusal]) -> GlossarySuggester:
-    own, obsolete = _read(terms)
+    approved, proposed, obsolete = _read(terms)
     refused = refusals.values_list("side", "key").annotate(pairs=Count("pair", distinct=True))
     return GlossarySuggester(
-        own,
+        approved,
+        proposed,
         use_starter=starter_enabled(),
         obsolete=obsolete,
         refused={(side, key) for side, key, _pairs in refused.filter(pairs__gte=REFUSALS)},
-        categories=_category_map(),
     )
 
 
 def _category_map() -> dict[str, str]:
-    """A term of a retired category is still a term: it takes the nearest category above that is in use, or none."""
     categories = taxonomy.load()
     return {code: categories.offered_for(code) for code in categories.current}
 
@@ -173,16 +162,13 @@ def _category_map() -> dict[str, str]:
 def _known_terms(hidden: QuerySet[Pair] | None) -> QuerySet[Term]:
     if hidden is None:
         return Term.objects.all()
-    terms = Term.objects.filter(concept=OuterRef(OuterRef("pk")))
-    evidence = Link.objects.filter(
-        zh_key__in=terms.filter(language="zh").values("key"), en_key__in=terms.filter(language="en").values("key")
-    )
-    only_hidden = Q(Exists(evidence.filter(pair__in=hidden)), ~Exists(evidence.exclude(pair__in=hidden)))
+    links = evidence.of_outer_concept(Link.objects.all())
+    only_hidden = Q(Exists(links.filter(pair__in=hidden)), ~Exists(links.exclude(pair__in=hidden)))
     return Term.objects.exclude(concept__in=Concept.objects.filter(only_hidden, state=Concept.State.PROPOSED))
 
 
-def _read(terms: QuerySet[Term]) -> tuple[list[Entry], list[Entry]]:
-    """The entries in use, approved ones first, and the obsolete ones."""
+def _read(terms: QuerySet[Term]) -> tuple[list[Entry], list[Entry], list[Entry]]:
+    """The approved, the proposed and the obsolete entries."""
     rows = terms.order_by("concept", "pk", "concept__classifications").values_list(
         "concept", "concept__state", "concept__everyday", "concept__classifications__category", "language", "text"
     )
@@ -194,4 +180,4 @@ def _read(terms: QuerySet[Term]) -> tuple[list[Entry], list[Entry]]:
     by_state: dict[str, list[Entry]] = defaultdict(list)
     for state, everyday, category, texts in concepts.values():
         by_state[state].append(Entry(tuple(texts["zh"]), tuple(texts["en"]), category, everyday))
-    return by_state[Concept.State.APPROVED] + by_state[Concept.State.PROPOSED], by_state[Concept.State.OBSOLETE]
+    return by_state[Concept.State.APPROVED], by_state[Concept.State.PROPOSED], by_state[Concept.State.OBSOLETE]

@@ -29,20 +29,17 @@ def starter_matcher() -> Matcher:
 
 @cache
 def _everyday_keys() -> frozenset[str]:
-    return frozenset(
-        key_of(term, side)
-        for entry in starter.entries()
-        if entry.everyday
-        for side, terms in zip(SIDES, (entry.zh, entry.en), strict=True)
-        for term in terms
-    )
+    keys: dict[bool, set[str]] = {True: set(), False: set()}
+    for entry in starter.entries():
+        keys[entry.everyday].update(key_of(term, side) for side in SIDES for term in getattr(entry, side))
+    return frozenset(keys[True] - keys[False])
 
 
 class GlossarySuggester:
-    """`own` entries, best first, outrank the starter's.
+    """The user's `approved` entries outrank the `proposed` ones, and both outrank the starter's.
 
     A starter entry is not used if it shares both terms with an `obsolete` one, nor a starter term whose `term_key`
-    is among the `refused`. `categories` maps the starter's codes to those in use, where they differ.
+    is among the `refused`.
     """
 
     name = merging.GLOSSARY
@@ -50,19 +47,19 @@ class GlossarySuggester:
 
     def __init__(
         self,
-        own: Iterable[Entry] = (),
+        approved: Sequence[Entry] = (),
+        proposed: Sequence[Entry] = (),
         *,
         use_starter: bool = True,
         obsolete: Iterable[Entry] = (),
         refused: Collection[tuple[str, str]] = (),
-        categories: Mapping[str, str] | None = None,
     ) -> None:
-        own = tuple(own)
+        own = [*approved, *proposed]
+        self._approved = {id(entry) for entry in approved}
         self._own = Matcher(own) if own else None
         self._is_own = {id(entry) for entry in own}
         self._use_starter = use_starter
         self._refused = refused
-        self._categories = categories or {}
         self._overruled = {id(twin) for entry in obsolete for twin in starter_twins(entry)} if use_starter else set()
 
     def suggest(self, pairs: Iterable[Pair]) -> Iterator[Proposal]:
@@ -72,12 +69,12 @@ class GlossarySuggester:
         found = [self.matches(zh, "zh"), self.matches(en, "en")]
         entries = [{id(entry) for match in matches for entry in match.entries} for matches in found]
         chosen = [
-            longest(match for match in matches if _stands_alone(match) or _is_in(match, other))
+            longest(match for match in matches if self._stands_alone(match) or _is_in(match, other))
             for matches, other in zip(found, reversed(entries), strict=True)
         ]
         groups = self._link(chosen[0], chosen[1], len(zh), len(en))
         linked = {id(match) for group in groups for match in group.matches}
-        lone = [match for match in chosen[0] + chosen[1] if id(match) not in linked and _stands_alone(match)]
+        lone = [match for match in chosen[0] + chosen[1] if id(match) not in linked and self._stands_alone(match)]
         groups.sort(key=lambda group: group.matches[0].start)
         texts = {"zh": zh, "en": en}
         spans = [span for number, group in enumerate(groups, 1) for span in self._spans(group, texts, number)]
@@ -99,8 +96,12 @@ class GlossarySuggester:
     def is_own(self, entry: Entry) -> bool:
         return id(entry) in self._is_own
 
-    def category_of(self, entry: Entry) -> str:
-        return self._categories.get(entry.category, entry.category)
+    def _stands_alone(self, match: Match) -> bool:
+        """An everyday word, or a single character, is a term only where its counterpart is on the other side."""
+        first = match.entries[0]
+        if len(match.key) < 2 or (first.everyday and self.is_own(first)):
+            return False
+        return match.key not in _everyday_keys() or (match.side == "zh" and id(first) in self._approved)
 
     def _link(self, zh: Sequence[Match], en: Sequence[Match], zh_length: int, en_length: int) -> list[_Group]:
         """Mentions of a concept pair off in order. One left over joins the link of the nearest counterpart."""
@@ -139,7 +140,7 @@ class GlossarySuggester:
     def _spans(self, group: _Group, texts: Mapping[str, str], align_id: int | None) -> Iterator[Span]:
         own = self.is_own(group.entry)
         confidence = CONFIDENCE[own, align_id is not None]
-        known = (self.category_of(entry) for entry in (group.entry, *group.matches[0].entries))
+        known = (entry.category for entry in (group.entry, *group.matches[0].entries))
         category = next(filter(None, known), "")
         for side, start, end, _key, _entries in group.matches:
             yield Span(
@@ -168,11 +169,6 @@ def starter_twins(entry: Entry) -> list[Entry]:
 
 def _is_in(match: Match, entry_ids: Collection[int]) -> bool:
     return any(id(entry) in entry_ids for entry in match.entries)
-
-
-def _stands_alone(match: Match) -> bool:
-    """An everyday word, or a single character, is a term only where its counterpart is on the other side."""
-    return len(match.key) > 1 and match.key not in _everyday_keys() and not match.entries[0].everyday
 
 
 def _may_join(match: Match) -> bool:

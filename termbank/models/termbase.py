@@ -14,6 +14,13 @@ from termbank.models.people import User
 from termbank.models.taxonomy import Category
 
 LANGUAGES = [("zh", _("Chinese")), ("en", _("English"))]
+PARTS_OF_SPEECH = [
+    ("noun", _("noun")),
+    ("verb", _("verb")),
+    ("adjective", _("adjective")),
+    ("adverb", _("adverb")),
+    ("other", _("other")),
+]
 
 
 def new_uid() -> str:

@@ -4,16 +4,17 @@ A row's `search_text` is its folded tokens with spaces between them: Han charact
 word. SQLite indexes it with FTS5 and PostgreSQL with GIN; no other module knows the difference.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import BooleanField, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from mcgnn.core.folding import english_key
 from termbank import chinese
-from termbank.folding import search_key, tokens
+from termbank.folding import HAN, search_key, tokens
 from termbank.formats.terms.records import TermRecord
 from termbank.models import Pair, Term
 
@@ -59,7 +60,7 @@ def pairs_with_any(pairs: QuerySet[Pair], terms: Iterable[tuple[str, str]]) -> Q
             word = max(wanted, key=len)
             wanted = [word[: max(SHORTEST_PREFIX, min(len(word) - 3, _STEM))]]
         phrases.append(wanted)
-    return pairs.filter(_any_phrase(_PAIRS, phrases, exact=False)) if phrases else pairs.none()
+    return pairs.filter(_any_phrase(_PAIRS, phrases)) if phrases else pairs.none()
 
 
 def terms_matching(text: str) -> QuerySet[Term]:
@@ -68,24 +69,26 @@ def terms_matching(text: str) -> QuerySet[Term]:
     if not wanted:
         return Term.objects.filter(text__contains=text.replace("\0", "").strip())
     phrases = [wanted, tokens(english_key(text))]
-    if all(ord(character) < 0x370 for character in "".join(wanted)):
+    if not has_han(text):
         phrases.append(["".join(letters for letters, _tone in chinese.syllables_of(text))[:40]])
     return Term.objects.filter(_any_phrase(_TERMS, [phrase for phrase in phrases if any(phrase)]))
 
 
-def _any_phrase(table: str, phrases: Sequence[Sequence[str]], *, exact: bool = True) -> Q:
-    """A phrase's last word may be unfinished. Unless `exact`, rows that have its tokens in another order may match."""
+def has_han(text: str) -> bool:
+    return bool(re.search(f"[{HAN}]", text))
+
+
+def _any_phrase(table: str, phrases: Sequence[Sequence[str]]) -> Q:
+    """A phrase's last word may be unfinished."""
     cut = dict.fromkeys(tuple(phrase[:MAX_TOKENS]) for phrase in phrases)
-    is_open = {phrase: table == _PAIRS or len(phrase[-1]) >= SHORTEST_PREFIX for phrase in cut}
+    is_open = {phrase: table == _PAIRS or len("".join(phrase)) >= SHORTEST_PREFIX for phrase in cut}
     if connection.vendor == "sqlite":
         query = " OR ".join(f'"{" ".join(phrase)}"{"*" * is_open[phrase]}' for phrase in cut)
         return Q(pk__in=RawSQL(f"SELECT rowid FROM {table}_search WHERE {table}_search MATCH %s", [query]))
     query = " | ".join(" & ".join(f"'{token}'" for token in phrase) + ":*" * is_open[phrase] for phrase in cut)
-    condition, values = f"{_VECTOR} @@ %s::tsquery", [query]
-    if exact:
-        condition += " AND search_text LIKE ANY(%s)"
-        values.append([f"% {' '.join(phrase)}{'' if is_open[phrase] else ' '}%" for phrase in cut])  # type: ignore[arg-type]
-    return Q(RawSQL(condition, values, output_field=BooleanField()))
+    patterns = [f"% {' '.join(phrase)}{'' if is_open[phrase] else ' '}%" for phrase in cut]
+    rows = f"SELECT id FROM {table} WHERE {_VECTOR} @@ %s::tsquery AND search_text LIKE ANY(%s)"
+    return Q(pk__in=RawSQL(rows, [query, patterns]))
 
 
 def install(**kwargs: Any) -> None:

@@ -2,21 +2,30 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Subquery
+from django.db.models import Count, Exists, OuterRef, Subquery, prefetch_related_objects
 from django.db.models.functions import Coalesce
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from mcgnn.core.alignment import Alignment
 from mcgnn.core.jsonl import term_of
 from mcgnn.core.pairs import Span, State, groups_of
 from mcgnn.core.progress import Progress, silent
 from termbank import signals
-from termbank.models import Candidate, Link, Pair, Suggestion
+from termbank.jobs import queue
+from termbank.jobs.kinds import Kind, Outcome
+from termbank.jobs.running import Run
+from termbank.models import Candidate, Job, Link, Pair, Suggestion, User
 from termbank.services import merging, taxonomy
 from termbank.services.annotations import annotation_of, stored_spans, term_columns
-from termbank.services.database import chunks
+from termbank.services.database import chunks, insert
+
+UPDATE = Kind(gettext_noop("Update the suggestions"), "termbank.services.suggestions.run_update")
+
+_TERM_COLUMNS = ("zh_text", "en_text", "zh_key", "en_key")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,13 +38,12 @@ def store(suggester: str, version: str, proposals: Mapping[int, Proposal]) -> No
     """Replace this suggester's proposals for the pairs with these ids. Reviewed pairs keep what they were shown."""
     for pair_ids in chunks(proposals):
         with transaction.atomic():
-            waiting = Pair.stored.filter(pk__in=pair_ids).exclude(state=State.REVIEWED).order_by("pk")
-            pairs = list(waiting.select_for_update().prefetch_related("revision"))
-            Suggestion.objects.bulk_create(
-                [_row(pair, suggester, version, proposals[pair.pk]) for pair in pairs],
-                update_conflicts=True,
-                unique_fields=["pair", "suggester"],
-                update_fields=["version", "terms", "alignment"],
+            pairs = _waiting(pair_ids)
+            Suggestion.objects.filter(pair__in=[pair.pk for pair in pairs], suggester=suggester).delete()
+            insert(
+                Suggestion,
+                ["pair", "suggester", "version", "terms", "alignment"],
+                ((pair.pk, suggester, version, *_columns(proposals[pair.pk])) for pair in pairs),
             )
             reindex(pairs)
 
@@ -47,7 +55,7 @@ def differing(suggester: str, proposals: Mapping[int, Proposal]) -> dict[int, Pr
     return {
         pair_id: proposal
         for pair_id, proposal in proposals.items()
-        if stored.get(pair_id, []) != [term_of(span) for span in proposal.spans]
+        if (stored[pair_id] != list(map(term_of, proposal.spans)) if pair_id in stored else proposal.spans)
     }
 
 
@@ -56,18 +64,34 @@ def bring_up_to_date(progress: Progress = silent) -> None:
     signals.suggestions_needed.send(Suggestion, progress=progress)
 
 
+def request_update(user: User | None, *, merge_again: bool = False) -> Job:
+    """The same as a job. `merge_again` is for a change that touches every suggester, such as a retired category."""
+    return queue.enqueue(UPDATE, {"merge_again": merge_again}, user=user, lock="suggestions")
+
+
+def run_update(run: Run, merge_again: bool) -> Outcome:
+    bring_up_to_date(run.progress)
+    if merge_again:
+        pair_ids = list(Pair.objects.exclude(state=State.REVIEWED).values_list("pk", flat=True))
+        done = 0
+        for chunk in chunks(pair_ids):
+            run.progress(gettext_noop("Merging suggestions"), done, len(pair_ids))
+            with transaction.atomic():
+                reindex(_waiting(chunk))
+            done += len(chunk)
+    return Outcome(_("The suggestions are up to date."))
+
+
 def open_for(pairs: Sequence[Pair], categories: taxonomy.Taxonomy) -> dict[int, tuple[Span, ...]]:
     """The merged open suggestions of up to a few hundred pairs, by id. Fetch the pairs with their `revision`."""
     offered = {"", *categories.codes}
-    proposals: dict[int, dict[str, list[Span]]] = defaultdict(dict)
+    proposals: dict[int, dict[str, Sequence[Span]]] = defaultdict(dict)
     rows = Suggestion.objects.filter(pair__in=[pair.pk for pair in pairs if pair.state != State.REVIEWED])
     for pair_id, suggester, terms in rows.values_list("pair_id", "suggester", "terms"):
-        proposals[pair_id][suggester] = [
-            span
-            for group in groups_of(stored_spans(terms, categories))
-            if suggester == merging.IMPORTED or all(span.category in offered for span in group)
-            for span in group
-        ]
+        spans = stored_spans(terms, categories)
+        if suggester != merging.IMPORTED and any(span.category not in offered for span in spans):
+            spans = _in_offered_categories(spans, categories)
+        proposals[pair_id][suggester] = spans
     return {
         pair.pk: merging.open_suggestions(annotation_of(pair.revision, categories), proposals[pair.pk])
         if pair.pk in proposals
@@ -78,25 +102,24 @@ def open_for(pairs: Sequence[Pair], categories: taxonomy.Taxonomy) -> dict[int, 
 
 def reindex(pairs: Sequence[Pair]) -> None:
     """Bring `Candidate` and the queues' ranks in line with the open suggestions, inside the caller's transaction."""
-    Candidate.stored.filter(pair__in=pairs).delete()
-    suggested = open_for(pairs, taxonomy.load())
-    Candidate.stored.bulk_create(
-        Candidate(
-            pair_id=pair_id,
-            category=group[0].category,
-            source=group[0].source,
-            confidence=_confidence(group),
-            **term_columns(group),
-        )
-        for pair_id, spans in suggested.items()
-        for group in groups_of(spans)
+    Candidate.stored.filter(pair__in=[pair.pk for pair in pairs]).delete()
+    waiting = [pair for pair in pairs if pair.state != State.REVIEWED]
+    suggested = open_for(waiting, taxonomy.load()) if waiting else {}
+    insert(
+        Candidate,
+        ["pair", "category", "source", "confidence", *_TERM_COLUMNS],
+        (
+            (pair_id, group[0].category, group[0].source, _confidence(group), *map(columns.get, _TERM_COLUMNS))
+            for pair_id, spans in suggested.items()
+            for group in groups_of(spans)
+            if (columns := term_columns(group))
+        ),
     )
-    changed = [pair for pair in pairs if pair.certainty != _confidence(suggested[pair.pk])]
-    for pair in changed:
-        pair.certainty = _confidence(suggested[pair.pk])
-    Pair.stored.bulk_update(changed, ["certainty"])
-    if waiting := [pair.pk for pair in pairs if pair.state != State.REVIEWED]:
-        Pair.stored.filter(pk__in=waiting).update(novelty=novelty())
+    lowest = Candidate.stored.filter(pair=OuterRef("pk"), confidence__isnull=False).order_by("confidence")
+    if ranked := [pair.pk for pair in pairs if pair.pk in suggested or pair.certainty is not None]:
+        Pair.stored.filter(pk__in=ranked).update(certainty=Subquery(lowest.values("confidence")[:1]), novelty=novelty())
+    for pair in pairs:
+        pair.certainty = _confidence(suggested.get(pair.pk, ()))
 
 
 def novelty() -> Coalesce:
@@ -106,16 +129,27 @@ def novelty() -> Coalesce:
     return Coalesce(Subquery(new.values("pair").annotate(count=Count("zh_key", distinct=True)).values("count")), 0)
 
 
+def _waiting(pair_ids: Iterable[int]) -> list[Pair]:
+    waiting = Pair.stored.filter(pk__in=pair_ids).exclude(state=State.REVIEWED).order_by("pk")
+    pairs = list(waiting.only("state", "revision", "certainty").select_for_update())
+    prefetch_related_objects([pair for pair in pairs if pair.revision_id], "revision")
+    return pairs
+
+
+def _in_offered_categories(spans: Iterable[Span], categories: taxonomy.Taxonomy) -> tuple[Span, ...]:
+    """A retired category gives way to the nearest one above it. With none, its terms are no longer suggested."""
+    kept: list[Span] = []
+    for group in groups_of(spans):
+        moved = [replace(span, category=categories.offered_for(span.category)) for span in group]
+        if all(new.category or not old.category for old, new in zip(group, moved, strict=True)):
+            kept += moved
+    return tuple(kept)
+
+
 def _confidence(spans: Iterable[Span]) -> float | None:
     values = (value for span in spans for value in (span.confidence, span.link_confidence) if value is not None)
     return min(values, default=None)
 
 
-def _row(pair: Pair, suggester: str, version: str, proposal: Proposal) -> Suggestion:
-    return Suggestion(
-        pair=pair,
-        suggester=suggester,
-        version=version,
-        terms=[term_of(span) for span in proposal.spans],
-        alignment=[[*row[:4], round(row.score, 2)] for row in proposal.alignment],
-    )
+def _columns(proposal: Proposal) -> tuple[object, object]:
+    return list(map(term_of, proposal.spans)), [[*row[:4], round(row.score, 2)] for row in proposal.alignment]

@@ -1,10 +1,13 @@
 """Concepts and reviews for tests."""
 
+from dataclasses import replace
+from io import BytesIO
+
 from termbank.formats.terms.records import ConceptRecord, TermRecord
 from termbank.models import Concept, Pair
 from termbank.services import revisions
 from termbank.services.annotations import Annotation
-from termbank.services.termbase import storage
+from termbank.services.termbase import editing, exporting, importing, storage
 from tests.support.corpora import exported, labelled
 
 
@@ -15,7 +18,25 @@ def record(zh, en, category="", **fields):
         for language, cell in (("zh", zh), ("en", en))
         for text in filter(None, cell.split("|"))
     )
-    return ConceptRecord(terms, categories=(category,) if category else (), **fields)
+    return ConceptRecord(terms, **{"categories": (category,) if category else (), **fields})
+
+
+def add(zh, en, category="", **fields):
+    return editing.create(record(zh, en, category, **fields), None)
+
+
+def change(concept_id, user=None, **fields):
+    version = Concept.objects.get(pk=concept_id).version
+    editing.update(concept_id, replace(editing.get(concept_id), **fields), user, version=version)
+
+
+def import_terms(content):
+    return importing.store(BytesIO(content.encode() if isinstance(content, str) else content), None)
+
+
+def export_terms(format_name, user=None, **selection):
+    exporting.write(format_name, out := BytesIO(), exporting.Selection(**selection), user)
+    return out.getvalue()
 
 
 def concepts():

@@ -9,6 +9,7 @@ from mcgnn.core.pairs import Side
 PROPOSED, APPROVED, OBSOLETE = STATES = ("proposed", "approved", "obsolete")
 PREFERRED, ADMITTED, DEPRECATED = STATUSES = ("preferred", "admitted", "deprecated")
 BROADER, NARROWER, RELATED = RELATIONS = ("broader", "narrower", "related")
+PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb", "other")  # those of TBX-Basic
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +68,11 @@ class ConceptRecord:
     @property
     def title(self) -> str:
         return " / ".join(terms[0].text for terms in (self.zh, self.en) if terms)
+
+    @property
+    def only_forbids(self) -> bool:
+        """A row that only rules out a translation belongs to the concept of its Chinese term."""
+        return bool(self.en) and all(term.status == DEPRECATED for term in self.en)
 
     def to_json(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if name != "line"}

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, Min, OuterRef, QuerySet
+from django.db.models import Count, Exists, Min, QuerySet
 
 from mcgnn.core import pairs as core
 from mcgnn.core.folding import citation_form
@@ -17,7 +17,7 @@ from termbank.formats.terms.records import PREFERRED, PROPOSED, ConceptRecord, T
 from termbank.models import Batch, Classification, Concept, Corpus, Link, Pair, Refusal, Revision, Term
 from termbank.services.annotations import term_columns
 from termbank.services.database import chunks
-from termbank.services.termbase import storage
+from termbank.services.termbase import evidence, storage
 
 Couple = tuple[str, str]  # the keys of a Chinese and an English term
 
@@ -50,11 +50,7 @@ def on_pairs_added(corpus: Corpus, pairs: QuerySet[Pair], **kwargs: Any) -> None
 
 def on_pairs_removed(**kwargs: Any) -> None:
     """Withdraw the proposals that have lost all their evidence."""
-    terms = Term.objects.filter(concept=OuterRef(OuterRef("pk")))
-    evidence = Link.objects.filter(
-        zh_key__in=terms.filter(language="zh").values("key"), en_key__in=terms.filter(language="en").values("key")
-    )
-    unfounded = Concept.objects.filter(~Exists(evidence), automatic=True)
+    unfounded = Concept.objects.filter(~Exists(evidence.of_outer_concept(Link.objects.all())), automatic=True)
     for chunk in chunks(list(unfounded.values_list("pk", flat=True))):
         with storage.writing():
             _withdraw(list(unfounded.filter(pk__in=chunk).values_list("pk", flat=True)))

@@ -16,6 +16,7 @@ from termbank.models.termbase import new_uid
 from termbank.services import search
 from termbank.services.database import chunks
 
+EVERY_TERM = ("zh", "")
 MANY_TERMS = 400  # past this, looking at every pair is quicker than searching for each term
 
 _TERM_FIELDS = [field.name for field in fields(TermRecord)]
@@ -25,7 +26,7 @@ _CONCEPT_FIELDS = ["uid", "state", "note", "source", "everyday", "definitions", 
 @contextmanager
 def writing() -> Iterator[None]:
     """A transaction that no other writer of the termbase runs beside. Lock pairs before it, never inside it."""
-    with transaction.atomic(savepoint=False):
+    with transaction.atomic():
         Termbase.objects.select_for_update().get_or_create(pk=1)
         yield
 
@@ -35,7 +36,7 @@ def note_changed(terms: Iterable[tuple[str, str]]) -> None:
     changed = set(terms)
     ChangedTerm.objects.bulk_create(
         ChangedTerm(language=language, text=text)
-        for language, text in (changed if len(changed) <= MANY_TERMS else [("zh", "")])
+        for language, text in (changed if len(changed) <= MANY_TERMS else [EVERY_TERM])
     )
 
 
