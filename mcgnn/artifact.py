@@ -3,20 +3,23 @@
 import json
 import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from mcgnn.config import Config
 from mcgnn.core.errors import UserError
 from mcgnn.core.glossary import Entry
+from mcgnn.core.pairs import SIDES, Pair
 from mcgnn.core.progress import Progress, silent
 from mcgnn.decoding.calibration import Calibration
+from mcgnn.downloads import parser_path
 from mcgnn.features.examples import Featurizer, Tables
 from mcgnn.features.graphs import Cooccurrences, Vocabulary
 from mcgnn.features.labels import LabelScheme
@@ -53,7 +56,7 @@ def open_workspace(directory: Path) -> Path:
     return workspace
 
 
-def save(model: Model, directory: Path, report: dict[str, Any]) -> None:
+def save(model: Model, directory: Path, report: dict[str, Any], fingerprint: str) -> None:
     workspace = open_workspace(directory)
     tables, network = model.featurizer.tables, model.network
     tensors = {name: _stored(tensor) for name, tensor in network.state_dict().items()} if network else {}
@@ -79,6 +82,7 @@ def save(model: Model, directory: Path, report: dict[str, Any]) -> None:
                 "calibration": asdict(model.calibration),
                 "encoder": network.embedding.encoder.description if network and network.embedding.encoder else None,
                 "report": report,
+                "fingerprint": fingerprint,
             },
             ensure_ascii=False,
             indent=1,
@@ -96,6 +100,20 @@ def save(model: Model, directory: Path, report: dict[str, Any]) -> None:
     shutil.rmtree(workspace)
 
 
+def finished_report(directory: Path, fingerprint: str) -> dict[str, Any] | None:
+    """The report of the model in `directory`, if it is sound and was trained from the inputs with this fingerprint."""
+    try:
+        manifest = _manifest(directory)
+        if manifest.get("fingerprint") != fingerprint:
+            return None
+        load(directory)
+    except UserError:
+        return None
+    shutil.rmtree(directory / _WORKSPACE, ignore_errors=True)
+    report: dict[str, Any] = manifest["report"]
+    return report
+
+
 def round_as_stored(network: Network) -> None:
     """Give up the precision that saving would, so that a model in memory and its saved copy are the same."""
     for tensor in network.state_dict().values():
@@ -106,14 +124,28 @@ def load(directory: Path, progress: Progress = silent) -> Model:
     manifest = _manifest(directory)
     if manifest["format"] != FORMAT:
         raise UserError(f"The model in {directory} has format {manifest['format']}, not {FORMAT}. Train it again.")
+    with _blamed_on(directory):
+        config = Config.of(manifest["config"])
+    if config.parses:
+        for side in SIDES:
+            parser_path(side, progress)
+    with _blamed_on(directory):
+        model = _load(directory, manifest, config)
+        model.predict([Pair("语", "word")])  # parts that do not fit together fail here, and not in the middle of a job
+    return model
+
+
+@contextmanager
+def _blamed_on(directory: Path) -> Iterator[None]:
     try:
-        return _load(directory, manifest, progress)
-    except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
+        yield
+    except (UserError, MemoryError):
+        raise
+    except Exception as error:  # each file format has its own errors, and the tokenizer raises Exception itself
         raise UserError(f"The model in {directory} is damaged ({str(error)[:200]}). Train it again.") from None
 
 
-def _load(directory: Path, manifest: dict[str, Any], progress: Progress) -> Model:
-    config = Config.of(manifest["config"])
+def _load(directory: Path, manifest: dict[str, Any], config: Config) -> Model:
     stored = json.loads((directory / _TABLES).read_bytes())
     tensors = load_file(directory / _WEIGHTS)
     tables = Tables(
@@ -131,7 +163,7 @@ def _load(directory: Path, manifest: dict[str, Any], progress: Progress) -> Mode
     glossary = [Entry(tuple(zh), tuple(en), category, everyday) for zh, en, category, everyday in stored["glossary"]]
     return Model(
         config,
-        Featurizer(config, tables, tokenizer, progress),
+        Featurizer(config, tables, tokenizer),
         network,
         Lexicon(usages_from_json(stored["usages"]), [Matcher(glossary)]),
         glossary,

@@ -25,7 +25,7 @@ class Config:
     encoder_layers: int = 8  # the lowest ones are kept; 0 keeps all
     frozen_layers: int = 0
     frozen_embeddings: bool = True
-    alignment_layer: int = 6
+    alignment_layer: int = 8
     max_length: int = 256  # pieces in one window
     embedding_size: int = 300  # without an encoder
     vectors: str = ""  # a word2vec or GloVe text file that starts those vectors off
@@ -115,7 +115,6 @@ _PAPER: dict[str, Any] = {
     "encoder": PAPER_ENCODER,
     "encoder_layers": 0,
     "frozen_embeddings": False,
-    "alignment_layer": 8,
     "min_count": 1,
     "semantic_edges": "static",
     "word_features": False,
@@ -150,7 +149,7 @@ _SMALL = _PLAIN | {
 
 PRESETS: dict[str, dict[str, Any]] = {
     "cpu": {},
-    "gpu": {"encoder_layers": 0, "alignment_layer": 8, "epochs": 12, "patience": 5, "encoder_learning_rate": 6e-5},
+    "gpu": {"encoder_layers": 0, "epochs": 12, "patience": 5, "encoder_learning_rate": 6e-5},
     "paper": _PAPER,
     "paper-inductive": _PAPER | {"inductive": True},
     "paper-composite": _PAPER | {"links": "composite"},

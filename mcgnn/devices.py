@@ -1,5 +1,7 @@
 """What the hardware can do."""
 
+import ctypes
+import sys
 from contextlib import AbstractContextManager
 
 import torch
@@ -19,3 +21,9 @@ def has_bfloat16(device: torch.device) -> bool:
 
 def mixed_precision(device: torch.device, wanted: bool) -> AbstractContextManager[object]:
     return torch.autocast(device.type, torch.bfloat16, enabled=wanted and has_bfloat16(device))
+
+
+def release_memory() -> None:
+    """Give freed memory back to the system. Tensors of ever-changing sizes leave gigabytes of holes in glibc's heap."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

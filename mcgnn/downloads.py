@@ -14,6 +14,7 @@ from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
 from huggingface_hub.utils.tqdm import tqdm
 from platformdirs import user_cache_path
 
+from mcgnn.alignment import encoder_name
 from mcgnn.config import DEFAULT_ENCODER
 from mcgnn.core.errors import UserError
 from mcgnn.core.pairs import SIDES, Side
@@ -39,7 +40,9 @@ def missing() -> list[str]:
 
 
 def download_all(progress: Progress = silent) -> list[Path]:
-    return [encoder_path(default_encoder(), progress), *(parser_path(side, progress) for side in SIDES)]
+    """What `missing` names, and the sentence aligner's encoder, which by default is the same one."""
+    encoders = [encoder_path(name, progress) for name in dict.fromkeys([default_encoder(), encoder_name()])]
+    return [*encoders, *(parser_path(side, progress) for side in SIDES)]
 
 
 def encoder_path(name: str, progress: Progress = silent) -> Path:

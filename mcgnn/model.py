@@ -15,6 +15,7 @@ from mcgnn.decoding.alignment import alignments_of
 from mcgnn.decoding.calibration import Calibration
 from mcgnn.decoding.candidates import Candidates, candidates_of
 from mcgnn.decoding.dictionary import look_up
+from mcgnn.devices import release_memory
 from mcgnn.features.batching import Batch, by_size, collate
 from mcgnn.features.examples import Example, Featurizer
 from mcgnn.features.lexicon import Lexicon
@@ -76,6 +77,7 @@ class Model:
             groups = joined((example.window, found) for example, (found, _) in zip(examples, own, strict=True))
             alignment = tuple(one for _, found in own for one in found)
             predictions.append(Prediction(pair.with_spans(from_groups(groups)), alignment))
+        release_memory()
         return predictions
 
     def candidates(self, examples: Sequence[Example]) -> list[Candidates]:

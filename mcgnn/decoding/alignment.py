@@ -9,7 +9,7 @@ from mcgnn.features.graphs import Floats
 from mcgnn.nn.linker import soft_alignment
 from mcgnn.nn.network import Output
 
-_THRESHOLD = 0.25
+_THRESHOLD = 0.4
 
 
 def alignments_of(batch: Batch, output: Output) -> list[list[Alignment]]:

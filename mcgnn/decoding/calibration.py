@@ -17,11 +17,11 @@ _STIFFNESS = 10.0
 class Calibration:
     """Weights for the features below. The defaults serve a model with no dev set."""
 
-    zh: Weights = (-0.1, 0.85, 0.3, 0.0)
-    en: Weights = (-0.3, 0.8, 0.3, 0.0)
+    zh: Weights = (-0.6, 0.85, 0.7, -0.4, 0.3, 0.0)
+    en: Weights = (-0.65, 0.75, 0.55, -0.55, 0.25, 0.7)
     alone: Weights = (0.0, 1.0)
-    link: Weights = (-2.7, 0.43, 0.38, 0.68)
-    category: Weights = (0.0, 1.0)
+    link: Weights = (-1.9, 0.45, 0.45, 0.3, 0.4, 0.35, 0.4)
+    category: Weights = (0.4, 1.1)
 
     def spans(self, candidates: Candidates) -> Array:
         """How likely each candidate is to be a term, of any category."""
@@ -39,17 +39,31 @@ class Calibration:
 
 
 def span_features(candidates: Candidates) -> Array:
+    """The tagger's own view, the span's length, the weight of its rivals, and its support from the other side."""
     own = candidates.probabilities
     zh, en = own[: candidates.chinese], own[candidates.chinese :]
     linked = sigmoid(candidates.links)
     support = np.hstack([linked @ en, zh @ linked]).clip(0, 1)
-    return np.stack([np.ones_like(own), logit(own), logit(support), support], axis=-1)
+    starts, ends = np.array(candidates.extents).reshape(-1, 2).T
+    rivals = (((starts[:, None] < ends) & (starts < ends[:, None])) @ own - own).clip(0, 1.5)
+    return np.stack([np.ones_like(own), logit(own), _lengths(candidates), rivals, logit(support), support], axis=-1)
 
 
 def link_features(candidates: Candidates) -> Array:
-    own = logit(candidates.probabilities)
-    zh, en = np.meshgrid(own[: candidates.chinese], own[candidates.chinese :], indexing="ij")
-    return np.stack([np.ones_like(zh), zh, en, candidates.links], axis=-1)
+    """Both spans' probabilities, the linker's score, each span's preference for the other, and their lengths."""
+    own, lengths, split = candidates.probabilities, _lengths(candidates), candidates.chinese
+    zh, en = own[:split, None], own[None, split:]
+    odds = np.exp(candidates.links.clip(-30, 30))
+    preferences = [
+        np.log(odds * other / ((odds * other).sum(axis, keepdims=True) + 0.01)) for axis, other in ((1, en), (0, zh))
+    ]
+    features = [logit(zh), logit(en), candidates.links, *preferences, lengths[:split, None] + lengths[None, split:]]
+    return np.stack(np.broadcast_arrays(np.ones(1), *features), axis=-1)
+
+
+def _lengths(candidates: Candidates) -> Array:
+    """A long span's probability is a product of many steps, so the tagger underrates it."""
+    return np.log([end - start for start, end in candidates.extents])
 
 
 def sigmoid(values: Array) -> Array:

@@ -8,7 +8,6 @@ import numpy as np
 
 from mcgnn.config import Config
 from mcgnn.core.pairs import SIDES, Pair, Side, Span
-from mcgnn.core.progress import Progress, silent
 from mcgnn.core.units import Unit, units_of
 from mcgnn.features.graphs import Cooccurrences, Edges, Indices, Vocabulary, edges_within
 from mcgnn.features.labels import LabelScheme, Mention
@@ -107,13 +106,11 @@ class Tables:
 
 
 class Featurizer:
-    def __init__(
-        self, config: Config, tables: Tables, tokenizer: PieceTokenizer | None, progress: Progress = silent
-    ) -> None:
+    def __init__(self, config: Config, tables: Tables, tokenizer: PieceTokenizer | None) -> None:
         self.config = config
         self.tables = tables
         self.tokenizer = tokenizer
-        self._parsers = {side: Parser(side, progress) for side in SIDES} if config.parses else {}
+        self._parsers = {side: Parser(side) for side in SIDES} if config.parses else {}
 
     def windows(self, pair: Pair) -> list[Window]:
         costs = self.tokenizer.costs if self.tokenizer else lambda text, units: [1] * len(units)

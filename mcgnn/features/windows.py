@@ -33,7 +33,7 @@ class Window:
 
 
 def windows_of(pair: Pair, limit: int, costs: Costs) -> list[Window]:
-    """No window has more than `limit` pieces. A span that a window's edge would cut is left out of that window."""
+    """Windows keep to `limit` pieces, give or take one word. A span that a window's edge would cut is left out of that window."""
     room = limit - _RESERVED
     if len(pair.zh) + len(pair.en) > room:
         units = {side: units_of(pair.text(side), side) for side in SIDES}
@@ -51,10 +51,11 @@ def _cut(pair: Pair, units: dict[Side, list[Unit]], totals: dict[Side, list[int]
         cores: dict[Side, range] = {}
         for side in SIDES:
             places, total = starts[side], totals[side]
+            begin, end = (bisect_left(total, total[-1] * at / count) for at in (number, number + 1))
             first = bisect_left(total, total[-1] * (number - margin) / count)
             last = bisect_right(total, total[-1] * (number + 1 + margin) / count) - 1
-            extents[side] = range(places[first], places[max(first, last)])
-            cores[side] = range(*(places[bisect_left(total, total[-1] * at / count)] for at in (number, number + 1)))
+            extents[side] = range(places[min(first, begin)], places[max(last, end)])
+            cores[side] = range(places[begin], places[end])
         spans = tuple(
             replace(span, start=span.start - extents[span.side].start, end=span.end - extents[span.side].start)
             for span in pair.spans

@@ -1,5 +1,6 @@
 """A pretrained Hugging Face encoder that gives one vector for each unit."""
 
+import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,12 +9,16 @@ import transformers
 from torch import Tensor, nn
 from torch_geometric.utils import scatter
 from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers.initialization import no_init_weights
+from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_NAMES
 
 from mcgnn.config import Config
 from mcgnn.core.errors import UserError
 from mcgnn.features.batching import PieceBatch
 from mcgnn.features.pieces import PieceTokenizer, pruned
 from mcgnn.nn.dropout import Dropout
+
+_ACTIVE = re.compile("^_|auto_map|implementation|kernel(?!_size)|quantization")
 
 
 class UnitVectors(NamedTuple):
@@ -55,11 +60,10 @@ class Encoder(nn.Module):
         self._has_types = description.get("type_vocab_size", 1) > 1
         # The pieces are looked up here, so the transformer's own table is reduced to almost nothing.
         unused = (description.get("pad_token_id") or 0) + 1
-        self.transformer: Any = transformer or AutoModel.from_config(  # type: ignore[no-untyped-call]
-            AutoConfig.for_model(**description | {"vocab_size": unused}), dtype=torch.float32
-        )
+        self.transformer: Any = transformer or _unfilled(description | {"vocab_size": unused})
         self.static_width: int = self.transformer.get_input_embeddings().embedding_dim
-        self.transformer.set_input_embeddings(nn.Embedding(unused, self.static_width).requires_grad_(False))
+        nothing = torch.zeros(unused, self.static_width)
+        self.transformer.set_input_embeddings(nn.Embedding(unused, self.static_width, _weight=nothing, _freeze=True))
         if getattr(self.transformer, "pooler", None) is not None:
             self.transformer.pooler = None
         for module in list(self.transformer.modules()):
@@ -106,15 +110,32 @@ class Encoder(nn.Module):
         return means
 
 
+def _unfilled(description: dict[str, Any]) -> nn.Module:
+    """The description may come from someone else's model, so it cannot name code or kernels to be fetched."""
+    _check_kind(description["model_type"])
+    plain = {name: value for name, value in description.items() if not _ACTIVE.search(name)}
+    with no_init_weights():
+        transformer: nn.Module = AutoModel.from_config(  # type: ignore[no-untyped-call]
+            AutoConfig.for_model(**plain), dtype=torch.float32, attn_implementation="eager", trust_remote_code=False
+        )
+    return transformer
+
+
+def _check_kind(kind: str) -> None:
+    if kind not in MODEL_FOR_MASKED_LM_MAPPING_NAMES:
+        raise ValueError(f"a model of the type {kind!r} is not a text encoder")
+
+
 def load_pretrained(folder: Path, config: Config) -> tuple[Encoder, PieceTokenizer]:
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
-        description = AutoConfig.from_pretrained(folder)
+        description = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+        _check_kind(description.model_type)
         description.num_hidden_layers = min(description.num_hidden_layers, config.encoder_layers or 1000)
         description.attention_probs_dropout_prob = 0.0
         transformer = AutoModel.from_pretrained(folder, config=description, dtype=torch.float32)
-        definition = AutoTokenizer.from_pretrained(folder).backend_tokenizer.to_str()
+        definition = AutoTokenizer.from_pretrained(folder, trust_remote_code=False).backend_tokenizer.to_str()
     except Exception as error:  # each file format has its own errors
         raise UserError(f"The encoder in {folder} cannot be loaded: {error}") from None
     if config.max_length > (limit := getattr(description, "max_position_embeddings", 512) - 2):

@@ -18,6 +18,7 @@ Extents = tuple[Sequence[Extent], Sequence[Extent]]  # the Chinese spans and the
 
 _SHARPNESS = 25.0  # turns cosines into a soft alignment
 _CONTEXT = 4  # units on each side of a span, whose alignment tells a repeated term's mentions apart
+_DROPOUT = 0.3  # heavy, or the linker learns the training terms by heart
 _SURFACE = 9
 _FEATURES = 3 + 2 * 4 + _SURFACE
 
@@ -25,9 +26,9 @@ _FEATURES = 3 + 2 * 4 + _SURFACE
 class Linker(nn.Module):
     """A small network over the two spans' states, their similarity, their word alignment and their surface forms."""
 
-    def __init__(self, width: int, dropout: float, hidden: int = 128) -> None:
+    def __init__(self, width: int, hidden: int = 128) -> None:
         super().__init__()
-        self.span = nn.Sequential(Dropout(dropout), nn.Linear(3 * width, hidden), nn.Tanh())
+        self.span = nn.Sequential(Dropout(_DROPOUT), nn.Linear(3 * width, hidden), nn.Tanh())
         self.states = nn.Linear(2 * hidden, hidden)
         self.features = nn.Linear(_FEATURES, hidden)
         self.output = nn.Sequential(nn.GELU(), nn.Linear(hidden, 1))

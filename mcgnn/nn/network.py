@@ -51,7 +51,7 @@ class Network(nn.Module):
             self.emit.weight /= 4
             self.emit.bias.zero_()[0] = 4  # most units are outside any term
         self.crf = ConstrainedCrf(len(self.scheme), learned=config.crf)
-        self.linker = Linker(self.body.width, config.dropout) if config.links == "learned" else None
+        self.linker = Linker(self.body.width) if config.links == "learned" else None
 
     def forward(self, batch: Batch) -> Output:
         with mixed_precision(batch.mask.device, self.mixed_precision):

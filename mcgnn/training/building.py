@@ -49,7 +49,7 @@ def build(
                 channel.set_vocabulary(encoder.static_vectors([[], *map(tokenizer.alone, tables.units.items)]))
             elif table:
                 channel.set_vocabulary(table.weight.data)
-    return Model(config, Featurizer(config, tables, tokenizer, progress), network, lexicon, glossary)
+    return Model(config, Featurizer(config, tables, tokenizer), network, lexicon, glossary)
 
 
 def _count(pairs: Sequence[Pair], labels: Sequence[str], config: Config, progress: Progress) -> Tables:

@@ -29,14 +29,18 @@ class Position:
     curve: list[Epoch] = field(default_factory=list)
 
 
+def fingerprint_of(inputs: Iterable[object]) -> str:
+    digest = hashlib.sha256()
+    for item in inputs:
+        digest.update(ascii(item).encode())
+    return digest.hexdigest()
+
+
 class Checkpoint:
-    def __init__(self, workspace: Path, inputs: Iterable[object]) -> None:
-        """A checkpoint is taken up only by a run whose `inputs` have the same `repr`."""
+    def __init__(self, workspace: Path, fingerprint: str) -> None:
+        """A checkpoint is taken up only by a run with the same fingerprint."""
         self._path = workspace / "checkpoint.safetensors"
-        digest = hashlib.sha256()
-        for item in inputs:
-            digest.update(ascii(item).encode())
-        self._fingerprint = digest.hexdigest()
+        self._fingerprint = fingerprint
         self._saved_at = time.monotonic()
         self._cost = 0.0
 

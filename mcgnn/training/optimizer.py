@@ -9,12 +9,14 @@ from torch import Tensor
 
 from mcgnn.config import Config
 from mcgnn.core.errors import UserError
+from mcgnn.devices import release_memory
 from mcgnn.features.batching import collate
 from mcgnn.features.examples import Example
 from mcgnn.nn.network import Network
 
 _WARM_UP = 0.06  # of all steps
 _AVERAGE_EVERY = 4  # steps
+_RELEASE_EVERY = 12  # steps
 _AVERAGED_SHARE = 0.15  # of the steps so far
 
 
@@ -47,6 +49,8 @@ class Optimizer:
             rate = min(1, _AVERAGE_EVERY / (_AVERAGED_SHARE * (number + 1)))
             for name, average in self.average.items():
                 average.lerp_(self.weights[name].detach(), rate)
+        if number % _RELEASE_EVERY == 0:
+            release_memory()
         return loss
 
     def _gradients(self, examples: Sequence[Example], number: int) -> float:

@@ -1,6 +1,7 @@
 """What a training run says about itself. Scores are F1 from 0 to 1 under "zh", "en" and "link", or None."""
 
 from dataclasses import dataclass
+from typing import Any
 
 F1 = dict[str, float | None]
 
@@ -37,3 +38,9 @@ class TrainingReport:
     dev: F1
     dropped: list[DroppedSpan]
     resumed: bool
+
+    @staticmethod
+    def of(fields: dict[str, Any]) -> "TrainingReport":
+        """The inverse of `asdict`."""
+        curve = [Epoch(**epoch) for epoch in fields["curve"]]
+        return TrainingReport(**fields | {"curve": curve, "dropped": [DroppedSpan(**one) for one in fields["dropped"]]})

@@ -17,7 +17,7 @@ from mcgnn.decoding.agreement import calibrate
 from mcgnn.devices import best_device
 from mcgnn.model import Model
 from mcgnn.training.building import build
-from mcgnn.training.checkpoint import Checkpoint, Position
+from mcgnn.training.checkpoint import Checkpoint, Position, fingerprint_of
 from mcgnn.training.data import Folds, TrainingSet
 from mcgnn.training.optimizer import Optimizer
 from mcgnn.training.report import DroppedSpan, Epoch, TrainingReport
@@ -38,7 +38,7 @@ def train(
     glossary: Sequence[Entry] = (),
     progress: Progress = silent,
 ) -> TrainingReport:
-    """Train a model and save it in `out`. Called again with the same arguments after an interruption, it resumes.
+    """Train a model and save it in `out`. Called again with the same arguments, it resumes, or has nothing left to do.
 
     `dev` stops the training and calibrates the confidences. `labels` defaults to the categories of `train`.
     Pairs that nobody has labelled are left out.
@@ -55,7 +55,10 @@ def train(
     if not any(pair.spans for pair in train):
         raise UserError("There is nothing to learn from: no training pair has a labelled term.")
     inputs = (artifact.FORMAT, config, labels, *glossary, *map(_essence, train), "dev", *map(_essence, dev))
-    checkpoint = Checkpoint(artifact.open_workspace(out), inputs)
+    fingerprint = fingerprint_of(inputs)
+    if finished := artifact.finished_report(out, fingerprint):
+        return TrainingReport.of(finished)
+    checkpoint = Checkpoint(artifact.open_workspace(out), fingerprint)
 
     progress("Preparing the model", 0, 0)
     folds = Folds(train, glossary)
@@ -79,7 +82,7 @@ def train(
         dropped=dropped,
         resumed=run.resumed,
     )
-    artifact.save(model, out, asdict(report))
+    artifact.save(model, out, asdict(report), fingerprint)
     progress(STAGE, run.total, run.total)
     return report
 
@@ -123,7 +126,7 @@ class _Run:
         with optimizer.averaged():
             scores = self.score()
             overall = scores.overall.f1 or 0.0
-            if overall >= position.best_score or scores.spans.reference < _SPANS_TO_JUDGE_BY:
+            if overall > position.best_score or scores.spans.reference < _SPANS_TO_JUDGE_BY:
                 position.best_epoch, position.best_score = number, overall
                 optimizer.keep_as_best()
         position.curve.append(Epoch(number, position.loss, scores.f1(), position.seconds))
