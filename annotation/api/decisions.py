@@ -12,7 +12,7 @@ from rest_framework.views import APIView
 from annotation.api import review_shapes as shapes
 from annotation.api.review import TAGS
 from annotation.models import Decision
-from annotation.services import decisions, occurrences
+from annotation.services import decisions, frequencies, occurrences
 from termbank.api.conventions import valid
 from termbank.models import Role
 from termbank.services import access
@@ -32,8 +32,7 @@ class CandidatesView(APIView):
     def get(self, request: Request, corpus_id: int) -> Response:
         access.get_corpus(access.user_of(request), corpus_id)
         asked = valid(shapes.CandidateQuery, request.query_params)
-        offset = asked.pop("offset")
-        rows = list(occurrences.candidates(corpus_id, **asked)[offset : offset + CANDIDATES + 1])
+        rows = frequencies.candidates(corpus_id, CANDIDATES + 1, **asked)
         return Response(shapes.Candidates({"results": rows[:CANDIDATES], "more": len(rows) > CANDIDATES}).data)
 
 

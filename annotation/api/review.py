@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 
 from annotation.api import review_shapes as shapes
 from annotation.models import Flag
-from annotation.services import blind, claims, counterparts, occurrences, queues, reviewing, workbench
+from annotation.services import blind, claims, counterparts, frequencies, queues, reviewing, workbench
 from mcgnn.core.pairs import State
 from termbank.api.conventions import valid
 from termbank.api.errors import Refusal
@@ -139,5 +139,5 @@ class PrecedentsView(APIView):
     def get(self, request: Request, pair_id: int) -> Response:
         pair = access.get_pair(access.user_of(request), pair_id)
         side, start, end = _place(request)
-        found = [] if blind.hides_help(pair) else occurrences.precedents(pair, side, getattr(pair, side)[start:end])
+        found = [] if blind.hides_help(pair) else frequencies.precedents(pair, side, getattr(pair, side)[start:end])
         return Response(shapes.Precedent(found, many=True).data)

@@ -237,9 +237,9 @@ class CandidateQuery(Shape):
 class CandidateTerm(Shape):
     zh = fields.CharField()
     en = fields.CharField()
-    category = fields.CharField(source="code")
+    category = fields.CharField()
     count = fields.IntegerField()
-    confidence = fields.FloatField(source="mean", allow_null=True)
+    confidence = fields.FloatField(allow_null=True)
 
 
 class Candidates(Shape):

@@ -10,6 +10,7 @@ from annotation.models import Effort, Tally
 from termbank.models import Category, Span
 
 DAYS = 28
+FEWEST_TIMED = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,12 @@ def pace(corpus_id: int) -> list[tuple[date, int]]:
 def reviewers(corpus_id: int) -> list[Reviewer]:
     rows = Effort.objects.filter(corpus_id=corpus_id).values_list("user__username")
     return [Reviewer(*row) for row in rows.annotate(pairs=Count("pk"), mean=Avg("seconds")).order_by("-pairs")]
+
+
+def hours_for(corpus_id: int, pairs: int) -> float | None:
+    """At the pace so far, once there is one to speak of."""
+    timed = Effort.objects.filter(corpus_id=corpus_id).aggregate(count=Count("seconds"), mean=Avg("seconds"))
+    return pairs * timed["mean"] / 3600 if timed["count"] >= FEWEST_TIMED else None
 
 
 def mentions(corpus_id: int) -> list[tuple[Category, int]]:

@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
-from django.db.models import Avg, Count, F, Max, Min, QuerySet
+from django.db.models import QuerySet
 
 from annotation.services import blind
 from mcgnn.core import pairs as core
 from mcgnn.core.glossary import Entry
 from mcgnn.features.matching import Matcher
 from termbank.folding import term_key
-from termbank.models import Candidate, Link, Pair, Span
+from termbank.models import Pair
 from termbank.services import search, suggestions, taxonomy
 from termbank.services.annotations import Annotation, annotation_of
 
@@ -107,41 +106,3 @@ def _status(span: core.Span, decided: Annotation, suggested: Group) -> Status:
         return Status.OTHERWISE
     reaches_out = (other.overlaps(span) and (other.start < span.start or other.end > span.end) for other in suggested)
     return Status.OVERLAPS if any(reaches_out) else Status.FOUND
-
-
-@dataclass(frozen=True, slots=True)
-class Precedent:
-    """How often people gave a term this counterpart and category; with no counterpart, left it unlinked."""
-
-    text: str
-    category: str
-    count: int
-
-
-def precedents(pair: Pair, side: core.Side, text: str, limit: int = 6) -> list[Precedent]:
-    """How this term was decided in the corpus's other pairs, most frequent first."""
-    other, key = "en" if side == "zh" else "zh", term_key(side, text)
-    links = Link.objects.filter(pair__corpus=pair.corpus_id, **{f"{side}_key": key}).exclude(pair=pair)
-    lone = Span.objects.filter(pair__corpus=pair.corpus_id, side=side, key=key, align_id=None).exclude(pair=pair)
-    linked = links.values(f"{other}_key", "category").annotate(count=Count("pk"), text=Min(f"{other}_text"))
-    found = [Precedent(row["text"], row["category"], row["count"]) for row in linked]
-    found += [Precedent("", code, count) for code, count in lone.values_list("category").annotate(Count("pk"))]
-    return sorted(found, key=lambda precedent: -precedent.count)[:limit]
-
-
-def candidates(corpus_id: int, *, order: str, category: str = "", text: str = "") -> QuerySet[Candidate, Any]:
-    """Open suggested term pairs, each with its frequency and mean confidence."""
-    rows = Candidate.objects.filter(pair__corpus=corpus_id).exclude(zh_key="").exclude(en_key="")
-    if blind.is_in_use(policy := blind.policy_of(corpus_id)):
-        rows = rows.exclude(pair__in=Pair.stored.filter(blind.awaiting(policy), corpus=corpus_id))
-    if category:
-        rows = rows.filter(category=category)
-    if text.strip():
-        rows = rows.filter(zh_key__contains=term_key("zh", text)) | rows.filter(en_key__contains=term_key("en", text))
-    grouped = rows.values("zh_key", "en_key").annotate(
-        zh=Min("zh_text"), en=Min("en_text"), code=Max("category"), count=Count("pk"), mean=Avg("confidence")
-    )
-    ranks = [F("count").desc(), F("mean").desc(nulls_last=True)]
-    if order == "doubt":
-        ranks = [F("mean").asc(nulls_last=True), ranks[0]]
-    return grouped.order_by(*(ranks[::-1] if order == "confidence" else ranks), "zh_key", "en_key")

@@ -78,7 +78,7 @@ STRINGS = (
     _("Start again from the top"),
     _("Not saved yet: {count}"),
     _("Saving…"),
-    _("Draft kept in this browser"),
+    _("Draft kept"),
     _("All saved"),
     _("Compare the versions"),
     _("Pair {key} was changed while you worked on it."),

@@ -42,15 +42,13 @@ def dashboard_page(request: HttpRequest, corpus_id: int) -> HttpResponse:
     corpus = access.get_corpus(access.user_of(request), corpus_id)
     progress = corpora.progress([corpus])[corpus.pk]
     pace, mentions, reviewers = (each(corpus.pk) for each in (dashboard.pace, dashboard.mentions, dashboard.reviewers))
-    worked = [count for _day, count in pace if count]
-    left = progress.total - progress.reviewed
     context = {
         "corpus": corpus,
         "progress": progress,
         "progress_parts": _stacked(accepted=progress.reviewed, changed=progress.partly_reviewed),
         "pace": pace,
-        "busiest": max(worked, default=0),
-        "days_left": worked and -(-left * len(worked) // sum(worked)),
+        "busiest": max(count for _day, count in pace),
+        "hours_left": dashboard.hours_for(corpus.pk, progress.total - progress.reviewed),
         "reviewers": reviewers,
         "mentions": mentions,
         "most_mentions": max((count for _category, count in mentions), default=0),

@@ -31,4 +31,4 @@ class Visits:
     def close(self):
         for context in self.contexts:
             context.close()
-        assert not self.errors
+        assert not self.errors, self.errors

@@ -80,7 +80,7 @@ function SaveState({ session: { outbox, work } }) {
   const count = outbox.entries.length;
   const state = count ? "waiting" : work && isEdited(work) ? "draft" : "saved";
   const waiting = outbox.obstacle || count > outbox.waiting.length ? t("Not saved yet: {count}", { count }) : t("Saving…");
-  const text = { waiting, draft: t("Draft kept in this browser"), saved: t("All saved") }[state];
+  const text = { waiting, draft: t("Draft kept"), saved: t("All saved") }[state];
   return html`<span id="save-state" class="push muted" data-state=${state}>${config.reviews && text}</span>`;
 }
 

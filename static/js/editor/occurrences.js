@@ -3,6 +3,7 @@
 import { call, config, newId, pairUrl } from "./api.js";
 import { Sentence } from "./sentence.js";
 import { fromTerms, placeOf } from "./spans.js";
+import { textOf } from "./text.js";
 import { Component, categoryName, explain, html, t } from "./ui.js";
 
 const SHOWN = 100;
@@ -25,6 +26,7 @@ export class Occurrences extends Component {
         const found = page.results.filter(({ pair }) => pair !== except);
         for (const each of found) if (each.status === "overlaps") this.state.unticked.add(each);
         open = [...open, ...found.filter(({ status }) => OPEN.includes(status))].slice(0, MOST);
+        open.sort((a, b) => OPEN.indexOf(a.status) - OPEN.indexOf(b.status));
         decided = [...decided, ...found.filter(({ status }) => !OPEN.includes(status))];
         after = page.after;
         this.setState({ open, decided });
@@ -76,8 +78,10 @@ export class Occurrences extends Component {
     const spans = fromTerms([occurrence.spans, occurrence.status === "accepted" ? "confirmed" : "suggested"]);
     const excerpt = (side) => {
       const own = spans.filter((span) => span.side === side);
-      const [from, to] = own.length ? [Math.max(0, own[0].start - CONTEXT[side]), own.at(-1).end + CONTEXT[side]] : [0, 3 * CONTEXT[side]];
-      return html`<${Sentence} pair=${occurrence} side=${side} spans=${spans} from=${from} to=${to} />`;
+      const [first, last] = own.length ? [own[0].start, own.at(-1).end] : [0, 2 * CONTEXT[side]];
+      const text = textOf(occurrence, side);
+      const cut = text.length > 3 * CONTEXT[side] && text.snap(first - CONTEXT[side], last + CONTEXT[side]);
+      return html`<${Sentence} pair=${occurrence} side=${side} spans=${spans} from=${cut?.start} to=${cut?.end} />`;
     };
     const ticked = !this.state.unticked.has(occurrence);
     const toggle = (event) => tickable && !event.target.closest("a, input") && this.#tick([occurrence], !ticked);

@@ -5,7 +5,7 @@ import { lengthOf, textOf } from "./text.js";
 import { LANGUAGES, html } from "./ui.js";
 
 /** Labels are drawn by CSS, so the element holds the pair's text and nothing else. */
-export function Sentence({ pair, side, spans, classOf = () => "", cursor, from = 0, to }) {
+export function Sentence({ pair, side, spans, classOf = () => "", cursor, from = 0, to = Infinity }) {
   const text = textOf(pair, side);
   const numbers = linkNumbers(spans);
   const run = (start, end) => {

@@ -13,10 +13,17 @@ const SIDES = ["zh", "en"];
 export class Stage extends Component {
   #element;
   #pressed = null;
+  #pointed = null;
 
   componentDidMount() {
     document.addEventListener("mouseup", this.#release);
     this.#element.focus({ preventScroll: true });
+  }
+
+  componentDidUpdate() {
+    const pointed = this.#element.querySelector(".cursor") ?? this.#element.querySelector(".focus");
+    if (pointed !== this.#pointed || pointed?.matches(".cursor")) pointed?.scrollIntoView({ block: "nearest" });
+    this.#pointed = pointed;
   }
 
   componentWillUnmount() {

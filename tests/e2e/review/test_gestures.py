@@ -70,7 +70,10 @@ def test_with_no_model_or_termbase_a_lone_span_or_the_same_text_is_proposed(revi
 
 def test_everything_by_keyboard(review):
     editor = review(plain_corpus(CLAUSE, TONE))
-    editor.press("n", "Space", "4")
+    editor.press("n")
+    expect(editor.page.locator(".cursor")).to_have_text("主语")
+    assert editor.text("zh") == CLAUSE[0]
+    editor.press("Space", "4")
     assert editor.terms() == [("主语", "", "Syn")]
     editor.press("n", "ArrowRight", "Space")
     assert editor.terms() == [SUBJECT]
