@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from annotation.api.review_shapes import ReviewSpan
 from annotation.services import workbench
 from mcgnn.core.jsonl import term_of
-from termbank.api.conventions import IdFilter
+from termbank.api.conventions import IdFilter, OpenEndedPagination
 from termbank.models import Pair, Split
 from termbank.models.corpus import STATES
 from termbank.services import access, search, taxonomy
@@ -56,6 +56,8 @@ class Pairs(viewsets.ReadOnlyModelViewSet[Pair]):
     queryset = Pair.objects.none()
     serializer_class = PairSerializer
     filterset_class = PairFilter
+    pagination_class = OpenEndedPagination
+    rows = Pair.stored.select_related("revision").defer("search_text", "extra")
 
     def get_queryset(self) -> QuerySet[Pair]:
         mine = Pair.objects.filter(corpus__in=access.corpora_of(access.user_of(self.request)))

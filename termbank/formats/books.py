@@ -7,7 +7,6 @@ from itertools import groupby
 from pathlib import PurePath
 from typing import IO
 
-import docx
 from django.utils.translation import gettext as _
 from lxml import etree
 from markdown_it import MarkdownIt
@@ -75,6 +74,8 @@ def separate(paragraphs: list[Paragraph]) -> tuple[list[Paragraph], list[Paragra
 
 def _docx(file: IO[bytes]) -> Iterator[Paragraph]:
     """python-docx's own `paragraphs` and `text` skip tables, content controls and tracked insertions."""
+    import docx  # slow to load, and few processes need it
+
     sizes = archives.members(file)
     if sum(size for name, size in sizes.items() if name.endswith(".xml")) > MAX_BOOK_XML:
         raise InputError(_("the file unpacks to more than %(limit)d MB") % {"limit": MAX_BOOK_XML // MEGABYTE})

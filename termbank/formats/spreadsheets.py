@@ -5,13 +5,11 @@ import csv
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
 from typing import IO, Any
 
 from django.utils.translation import gettext as _
-from openpyxl import Workbook
-from openpyxl.cell import Cell, WriteOnlyCell
-from openpyxl.styles import Alignment, Font
-from openpyxl.utils import get_column_letter
 
 from mcgnn.core.errors import UserError
 
@@ -46,8 +44,8 @@ def write_csv(out: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[Val
 
 def write_xlsx(out: IO[bytes], sheets: Iterable[Sheet]) -> None:
     """Rows that do not fit a sheet go on in another."""
-    book = Workbook(write_only=True)
-    wrapped = Alignment(wrap_text=True, vertical="top")
+    book = _openpyxl().Workbook(write_only=True)
+    wrapped = _openpyxl().styles.Alignment(wrap_text=True, vertical="top")
     for sheet in sheets:
         page = _page(book, sheet)
         wide = {at for at, name in enumerate(sheet.header) if name in (sheet.widths or {})}
@@ -75,25 +73,31 @@ def _guarded(value: Value) -> Value:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
-def _page(book: Workbook, sheet: Sheet) -> Any:
+@cache
+def _openpyxl() -> Any:
+    """25 MB, which a process that writes no workbook does without."""
+    return import_module("openpyxl")
+
+
+def _page(book: Any, sheet: Sheet) -> Any:
     page = book.create_sheet(re.sub(r"[\\*?:/\[\]]", " ", sheet.title)[:28])
     page.freeze_panes = "A2"
     header = [_cell(page, name) for name in sheet.header]
     for number, (name, cell) in enumerate(zip(sheet.header, header, strict=True), 1):
-        page.column_dimensions[get_column_letter(number)].width = (sheet.widths or {}).get(name, 16)
-        cell.font = Font(bold=True)
+        page.column_dimensions[_openpyxl().utils.get_column_letter(number)].width = (sheet.widths or {}).get(name, 16)
+        cell.font = _openpyxl().styles.Font(bold=True)
     page.append(header)
     return page
 
 
-def _cell(page: Any, value: Value) -> Cell:
+def _cell(page: Any, value: Value) -> Any:
     if not isinstance(value, str) or not value:
-        return WriteOnlyCell(page, None if value == "" else value)
+        return _openpyxl().cell.WriteOnlyCell(page, None if value == "" else value)
     text = _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
     if len(text) > MAX_CELL:
         cause = _("A cell of XLSX holds %(limit)d characters, and “%(text)s…” is longer. Choose CSV instead.")
         raise UserError(cause % {"limit": MAX_CELL, "text": value[:30]})
-    cell = WriteOnlyCell(page, text)
+    cell = _openpyxl().cell.WriteOnlyCell(page, text)
     cell.data_type = "s"
     if _FORMULA.match(text):
         cell.quotePrefix = True  # so that it also stays text when someone edits it

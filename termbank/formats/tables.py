@@ -11,7 +11,6 @@ from itertools import islice
 from typing import IO, Any, NamedTuple
 
 from django.utils.translation import gettext as _
-from openpyxl import load_workbook
 
 from mcgnn.core.errors import InputError
 from termbank.formats import archives, decoding, spreadsheets
@@ -111,6 +110,8 @@ def _quotes_are_text(file: IO[bytes]) -> bool:
 
 
 def _sheets(file: IO[bytes]) -> Iterator[Table]:
+    from openpyxl import load_workbook  # 25 MB, which a process that meets no workbook does without
+
     if "xl/workbook.xml" not in archives.members(file):
         raise InputError(_("this is not an XLSX workbook; save it as XLSX or CSV"))
     with archives.damage_reported():

@@ -5,6 +5,7 @@ one. Each `objects` manager hides what an unfinished import wrote, and supersede
 """
 
 import uuid
+from functools import cached_property
 from typing import TypeVar
 
 from django.db import models
@@ -31,6 +32,11 @@ class Visible(models.Manager[_M]):
         self.conditions = conditions
 
     def get_queryset(self) -> models.QuerySet[_M]:
+        return self._visible.all()
+
+    @cached_property
+    def _visible(self) -> models.QuerySet[_M]:
+        """Copying a query is several times quicker than resolving its joins again."""
         return super().get_queryset().filter(**self.conditions)
 
 

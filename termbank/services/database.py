@@ -111,6 +111,13 @@ def reserve_ids(model: type[models.Model], count: int) -> list[int]:
         return list(range(last - count + 1, last + 1))
 
 
+def expect_many_writes() -> None:
+    """Let this connection keep SQLite's indexes in memory: 32 MB, against the 2 MB that suit a web thread."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA cache_size=-32000")
+
+
 def analyse() -> None:
     """Tell PostgreSQL's planner about many new rows now, and not at its next vacuum."""
     if connection.vendor == "postgresql":

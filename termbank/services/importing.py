@@ -19,10 +19,11 @@ from termbank.models import Batch, Corpus, Document, Membership, Pair, Revision,
 from termbank.models.corpus import NAME_LENGTH
 from termbank.services import audit, merging, revisions, suggestions, taxonomy
 from termbank.services.annotations import Annotation
-from termbank.services.database import Rows, analyse, chunks, reserve_ids
+from termbank.services.database import Rows, analyse, chunks, expect_many_writes, reserve_ids
 from termbank.services.pairs import POSITION_STEP, digest_of, split_of, text_columns
 
 MAX_SIDE = 20_000
+CHUNK = 500  # pairs a transaction: some 30 ms of writing
 MANY = 1000  # pairs: enough to change which plan is best for a query
 
 
@@ -71,6 +72,7 @@ def store(
     `confirm` is called inside the transaction that makes the pairs visible, and may raise to prevent that.
     """
     name = clean_name(corpus_name)
+    expect_many_writes()
     for unfinished in Batch.objects.filter(corpus__name=name, complete=False):  # left by a killed import
         discard(unfinished)
     corpus, _created = Corpus.stored.get_or_create(name=name, defaults={"ready": False, "is_demo": demo})
@@ -120,7 +122,7 @@ class _Writer:
         repeats: Counter[str] = Counter()
         count = 0
         try:
-            for chunk in chunks(map(self._checked, source.pairs)):
+            for chunk in chunks(map(self._checked, source.pairs), CHUNK):
                 self._add_chunk(chunk, source, repeats)
                 count += len(chunk)
             if not count:
