@@ -29,7 +29,8 @@ from pathlib import Path
 from annotation.services import glossary, suggesting
 from annotation.suggesters.neural import NeuralSuggester
 from termbank.models import Pair
-result = suggesting.suggest(NeuralSuggester(1, Path({folder!r}), glossary.entries()), list(Pair.objects.values_list("pk", flat=True)))
+model = NeuralSuggester(1, Path({folder!r}), glossary.entries())
+result = suggesting.suggest(model, list(Pair.objects.values_list("pk", flat=True)))
 """
 
 Group = tuple[Span, ...]
@@ -177,7 +178,7 @@ def main() -> None:
     links = sum(len(pair.links) for pair in pairs)
     theirs = 7 * links + len(pairs)
     print(
-        f"{len(pairs)} pairs with {links} links: {reviewer.gestures} gestures, {reviewer.gestures / len(pairs):.2f} a pair"
+        f"{len(pairs)} pairs, {links} links: {reviewer.gestures} gestures, {reviewer.gestures / len(pairs):.2f} a pair"
     )
     print(f"At 7 a link and 1 a pair, Label Studio takes {theirs}; this is {reviewer.gestures / theirs:.3f} of that")
     print("Missed term pairs, by the gestures they took:", dict(sorted(reviewer.missed.items())))

@@ -63,12 +63,10 @@ def main() -> None:
         scripts = [page.request.get(url).body() for url in page.evaluate(_SCRIPTS)]
 
     p95 = statistics.quantiles(times, n=20)[-1]
-    print(
-        f"Enter to paint, {len(times)} times: p50 {statistics.median(times):.0f} ms, p95 {p95:.0f} ms, max {max(times):.0f} ms"
-    )
+    print(f"Enter to paint: p50 {statistics.median(times):.0f} ms, p95 {p95:.0f} ms, max {max(times):.0f} ms")
     compressed = sum(len(gzip.compress(script)) for script in scripts)
     print(
-        f"JavaScript, {len(scripts)} files: {sum(map(len, scripts)) / 1000:.0f} kB, {compressed / 1000:.0f} kB with gzip"
+        f"JavaScript, {len(scripts)} files: {sum(map(len, scripts)) / 1000:.0f} kB, {compressed / 1000:.0f} kB gzipped"
     )
 
 

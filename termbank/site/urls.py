@@ -1,10 +1,13 @@
 """The root of the URL tree. `annotation` is included by name, since termbank does not import it."""
 
 from django.contrib import admin
+from django.contrib.auth.models import Group
 from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 
 from termbank.api.errors import UnknownRoute
+
+admin.site.unregister(Group)  # roles are given per corpus, so groups would do nothing
 
 urlpatterns = [
     path("", include("annotation.urls")),

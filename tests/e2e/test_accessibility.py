@@ -24,7 +24,7 @@ SUBJECT = ("主语", "subject", "Syn")
 
 _RUN = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
   .filter(({ impact }) => ["serious", "critical"].includes(impact))
-  .map(({ id, nodes }) => `${id} (${nodes.length}): ${nodes[0].html.slice(0, 120)} ${nodes[0].any[0]?.message ?? ""}`)"""
+  .map(({ id, nodes }) => `${id} (${nodes.length}): ${nodes[0].html.slice(0, 99)} ${nodes[0].any[0]?.message ?? ""}`)"""
 
 
 def faults(page):

@@ -22,7 +22,7 @@ PLAY = """async (games) => {
       if (range) action.range = work.cursor ?? textOf(pair, range[0]).snap(range[1], range[2]);
       if ((range && !action.range) || (nth !== undefined && !action.id)) return [];
       const { asking, ...next } = reduce(work, action);
-      const answer = { category: "Sem", renderings: known ? pair.suggestions.filter((s) => s.side !== asking?.side) : [] };
+      const answer = { category: "Sem", renderings: pair.suggestions.filter((s) => known && s.side !== asking?.side) };
       work = freeze(asking ? reduce(freeze(next), { type: "propose", asked: asking, known: answer }) : next);
       return submission(work, true).terms;
     });
