@@ -129,12 +129,18 @@ class GlossarySuggester:
             for couple in zip(free_zh, free_en, strict=False):
                 groups.append(group := _Group(list(couple), entry))
                 group_of.update(dict.fromkeys(map(id, couple), group))
-        for _entry, all_zh, all_en in shared:
+        for entry, all_zh, all_en in shared:
             for chinese, english in sorted(((z, e) for z in all_zh for e in all_en), key=lambda one: distance(*one)):
                 for spare, other in ((chinese, english), (english, chinese)):
-                    if id(spare) not in group_of and id(other) in group_of and _may_join(spare):
-                        group_of[id(spare)] = group_of[id(other)]
-                        group_of[id(spare)].matches.append(spare)
+                    host = group_of.get(id(other))
+                    if (
+                        host
+                        and id(spare) not in group_of
+                        and _may_join(spare)
+                        and (self.is_own(entry) or not self.is_own(host.entry))
+                    ):
+                        group_of[id(spare)] = host
+                        host.matches.append(spare)
         return groups
 
     def _spans(self, group: _Group, texts: Mapping[str, str], align_id: int | None) -> Iterator[Span]:

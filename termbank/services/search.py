@@ -21,7 +21,7 @@ from termbank.models import Pair, Term
 MAX_TOKENS = 40
 SHORTEST_PREFIX = 3  # fewer letters begin too many words, so they must be a whole one
 
-_STEM = 5  # endings vary with number and spelling: indices, nominalisation
+_STEM = 4  # endings vary with number and spelling: indices, nominalisation
 _PAIRS, _TERMS = "termbank_pair", "termbank_term"
 _VECTOR = "array_to_tsvector(array_remove(string_to_array(search_text, ' '), ''))"
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
+from django.core.paginator import Page, Paginator
 from django.db.models import Case, Count, Exists, OuterRef, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce, Length
 
@@ -15,6 +16,7 @@ from termbank.models import Classification, Concept, ConceptChange, Term, Termba
 from termbank.services import search, taxonomy
 from termbank.services.termbase import evidence, storage
 
+PAGE = 50
 NO_CATEGORY = "-"
 STARTER_SOURCE = "Termbank's starter glossary (model-written, unreviewed)"
 
@@ -71,6 +73,11 @@ def absorbed_by(concept_id: int) -> list[tuple[int, str]]:
     merged = ConceptChange.objects.filter(concept__merged_into=concept_id).order_by("pk")
     records = ((pk, ConceptRecord.from_json(record)) for pk, record in merged.values_list("concept", "record"))
     return list({pk: record.title for pk, record in records if record.terms}.items())
+
+
+def page(concepts: QuerySet[Concept], number: str | int | None) -> Page[int]:
+    """A page of the concepts' ids."""
+    return Paginator(concepts.values_list("pk", flat=True), PAGE).get_page(number)
 
 
 def rows(concept_ids: Iterable[int], user: User | None) -> list[Row]:

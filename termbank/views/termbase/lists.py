@@ -14,12 +14,10 @@ from termbank.models import Concept, User
 from termbank.services import access, category_editing, taxonomy
 from termbank.services.termbase import browsing, editing, storage
 
-PAGE = 50
-
 
 def concept_list(request: HttpRequest) -> HttpResponse:
     user = access.user_of(request)
-    page = Paginator(_found(user, request.GET).values_list("pk", flat=True), PAGE).get_page(request.GET.get("page"))
+    page = browsing.page(_found(user, request.GET), request.GET.get("page"))
     text = request.GET.get("q", "")
     context = {
         "page": page,
@@ -53,7 +51,7 @@ def act_on_many(request: HttpRequest) -> HttpResponse:
 def merge(request: HttpRequest) -> HttpResponse:
     user = access.user_of(request)
     access.require_editor(user)
-    chosen = Concept.objects.filter(pk__in=ids_in(request.GET)[:PAGE]).order_by("state", "pk")
+    chosen = Concept.objects.filter(pk__in=ids_in(request.GET)[: browsing.PAGE]).order_by("state", "pk")
     rows = browsing.rows(chosen.values_list("pk", flat=True), user)
     if len(rows) < 2:
         raise UserError(_("Choose at least two concepts to merge."))
@@ -77,7 +75,7 @@ def starter(request: HttpRequest) -> HttpResponse:
         return redirect("starter")
     found = browsing.find_in_starter(request.GET.get("q", ""), request.GET.get("category", ""))
     context = {
-        "page": Paginator(found, PAGE).get_page(request.GET.get("page")),
+        "page": Paginator(found, browsing.PAGE).get_page(request.GET.get("page")),
         "categories": taxonomy.load().active,
         "enabled": browsing.starter_enabled(),
     }

@@ -281,7 +281,8 @@ def test_a_cited_sentence_reaches_only_members_of_its_corpus_and_can_be_left_out
     review("机密的声母", ("声母", "initial", "Pho"))
     editing.cite(concept, Pair.objects.get(), administrator)
     member, stranger = make_user("mei", corpus=secret, role=Role.VIEWER), make_user("sam")
-    assert b"secret initial" in (content := export_terms(format_name, member))
+    content = export_terms(format_name, member)
+    assert b"secret initial" in content
     assert b"secret" not in export_terms(format_name, member, contexts=False)
     if format_name != "html":
         import_terms(content)
