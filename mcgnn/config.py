@@ -22,8 +22,8 @@ class Config:
 
     # Embedding
     encoder: str = DEFAULT_ENCODER  # "" learns a vector for each unit instead
-    encoder_layers: int = 8  # the lowest ones are kept; 0 keeps all
-    frozen_layers: int = 0
+    encoder_layers: int = 12  # the lowest ones are kept; 0 keeps all
+    frozen_share: float = 0.34  # of those layers, from the bottom
     frozen_embeddings: bool = True
     alignment_layer: int = 8
     max_length: int = 256  # pieces in one window
@@ -55,7 +55,7 @@ class Config:
     links: Literal["learned", "order", "composite"] = "learned"
 
     # Training
-    epochs: int = 6
+    epochs: int = 4
     min_steps: int = 200  # a small corpus gets more epochs, up to five times as many
     patience: int = 3  # epochs without a better dev score; 0 never stops early
     batch_size: int = 16
@@ -114,6 +114,7 @@ def _check(name: str, kind: object, value: Any) -> None:
 _PAPER: dict[str, Any] = {
     "encoder": PAPER_ENCODER,
     "encoder_layers": 0,
+    "frozen_share": 0.0,
     "frozen_embeddings": False,
     "min_count": 1,
     "semantic_edges": "static",
@@ -149,7 +150,7 @@ _SMALL = _PLAIN | {
 
 PRESETS: dict[str, dict[str, Any]] = {
     "cpu": {},
-    "gpu": {"encoder_layers": 0, "epochs": 12, "patience": 5, "encoder_learning_rate": 6e-5},
+    "gpu": {"encoder_layers": 0, "epochs": 10, "patience": 5},
     "paper": _PAPER,
     "paper-inductive": _PAPER | {"inductive": True},
     "paper-composite": _PAPER | {"links": "composite"},

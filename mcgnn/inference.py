@@ -11,6 +11,7 @@ from mcgnn.core.progress import Progress, silent
 from mcgnn.devices import best_device
 from mcgnn.features.matching import Matcher
 from mcgnn.model import Model, Prediction
+from mcgnn.nn.quantized import has_int8, quantize
 
 __all__ = ["Prediction", "Predictor"]
 
@@ -24,10 +25,18 @@ class Predictor:
         self._model = model
 
     @staticmethod
-    def load(directory: Path, *, glossary: Sequence[Entry] = (), progress: Progress = silent) -> "Predictor":
+    def load(
+        directory: Path, *, glossary: Sequence[Entry] = (), progress: Progress = silent, full_precision: bool = False
+    ) -> "Predictor":
+        """Unless `full_precision` is asked for, the encoder computes in int8 on a CPU, and in bfloat16 on a GPU."""
         progress("Loading the model", 0, 0)
         model = artifact.load(directory, progress)
         model.to(best_device())
+        if network := model.network:
+            reduced = model.config.mixed_precision and not full_precision
+            network.mixed_precision = reduced and model.device.type == "cuda"
+            if reduced and model.device.type == "cpu" and network.embedding.encoder and has_int8():
+                quantize(network.embedding.encoder)
         predictor = Predictor(model)
         predictor.set_glossary(glossary)
         return predictor

@@ -74,9 +74,10 @@ class Encoder(nn.Module):
         self.transformer.set_attn_implementation("eager")
         table = FrozenTable if config.frozen_embeddings else nn.Embedding
         self.table = table(description["vocab_size"], self.static_width)
+        frozen = int(config.frozen_share * description["num_hidden_layers"])
         for name, parameter in self.transformer.named_parameters():
             layer = next((int(part) for part in name.split(".") if part.isdigit()), None)
-            if config.frozen_embeddings if layer is None else layer < config.frozen_layers:
+            if config.frozen_embeddings if layer is None else layer < frozen:
                 parameter.requires_grad_(False)
 
     def forward(self, pieces: PieceBatch, units: torch.Size, dropout: float = 0) -> UnitVectors:
