@@ -22,6 +22,12 @@ _ENDS = """([side, start, end]) => {
   return [[first.left + 1, first.top + first.height / 2], [last.right - 1, last.top + last.height / 2]];
 }"""
 
+_IDLE = """() => new Promise((resolve) => {
+  const editor = document.getElementById("editor");
+  const check = () => editor.ariaBusy === "false" && resolve();
+  check() === false && new MutationObserver(check).observe(editor, {attributes: true});
+})"""
+
 _MARKS = """() => [...document.querySelectorAll(".stage mark")].map((mark) => {
   const before = document.createRange();
   before.setStart(mark.parentNode, 0);
@@ -81,9 +87,7 @@ class Editor:
 
     def drag(self, side, start, end, holding=None):
         first, last = self.page.evaluate(_ENDS, [side, start, end])
-        self._with_key(
-            holding, lambda mouse: (mouse.move(*first), mouse.down(), mouse.move(*last, steps=2), mouse.up())
-        )
+        self._with_key(holding, lambda mouse: (mouse.move(*first), mouse.down(), mouse.move(*last), mouse.up()))
 
     def click_at(self, side, at, holding=None, times=1):
         (left, y), (right, _y) = self.page.evaluate(_ENDS, [side, at, at + 1])
@@ -119,4 +123,4 @@ class Editor:
 
     def _settle(self):
         """A counterpart is proposed once the termbase has answered."""
-        expect(self.root).to_have_attribute("aria-busy", "false")
+        self.page.evaluate(_IDLE)
