@@ -1,0 +1,49 @@
+"""The rows of the results, in the order in which they are run."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+CHANNELS = ("semantic", "syntax", "sequence", "cooccurrence")
+
+# Table 5's rate, with its 14 steps an epoch on this data, needs all 50 epochs. These settings learn in five.
+FIVE_EPOCHS = {
+    "epochs": 5,
+    "batch_size": 16,
+    "accumulation": 1,
+    "encoder_learning_rate": 5e-5,
+    "learning_rate": 1e-3,
+    "schedule": "linear",
+    "frozen_embeddings": True,
+}
+# Without pretrained vectors, M-DGNN's rate of 0.01 for 200 epochs is too unsteady and too slow.
+SHORT_MDGNN = {"epochs": 15, "batch_size": 32, "learning_rate": 3e-3, "schedule": "linear", "dropout": 0.3}
+
+
+@dataclass(frozen=True)
+class Run:
+    name: str
+    table: str
+    title: str
+    preset: str = "cpu"
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    data: str = "linguistics"
+
+
+DEFAULT, BASELINES, ABLATIONS = "The default model", "Baselines", "Ablations"
+RESUME, XSID, PAPER = "Resume", "xSID", "The paper's settings"
+
+RUNS = [
+    *(Run(f"default-{seed}", DEFAULT, f"Seed {seed}", settings={"seed": seed}) for seed in range(3)),
+    Run("dictionary", BASELINES, "Dictionary", "dictionary"),
+    Run("xrbc", BASELINES, "XRBC, 5 epochs", "xrbc", FIVE_EPOCHS),
+    *(Run(title.lower(), BASELINES, title, title.lower()) for title in ("RNN", "LSTM", "BiLSTM", "BiGRU", "TextGRU")),
+    *(Run(f"without-{name}", ABLATIONS, f"Without {name}", settings={name: False}) for name in CHANNELS),
+    Run("resume-mdgnn", RESUME, "M-DGNN, 15 epochs, no pretrained vectors", "mdgnn", SHORT_MDGNN, "resume"),
+    Run("resume-mcgnn", RESUME, "MCGNN (`cpu`)", data="resume"),
+    Run("xsid-dictionary", XSID, "Dictionary", "dictionary", data="xsid"),
+    Run("xsid-mcgnn", XSID, "MCGNN (`cpu`)", data="xsid"),
+    Run("paper", PAPER, "`paper`, 5 epochs", "paper", FIVE_EPOCHS),
+    Run("paper-inductive", PAPER, "MCGNN*, 5 epochs", "paper-inductive", FIVE_EPOCHS),
+    Run("paper-composite", PAPER, "Composite labels, 5 epochs", "paper-composite", FIVE_EPOCHS),
+]
