@@ -13,6 +13,7 @@ from annotation.services.repairing import DOUBTFUL
 from mcgnn.alignment import texts
 from mcgnn.core.errors import InputError
 from mcgnn.core.pairs import Pair
+from termbank.formats.notes import Notes
 from termbank.jobs.kinds import Outcome
 from termbank.jobs.running import Run
 from termbank.services import file_import
@@ -50,7 +51,9 @@ def _source(name: str, aligned: list[texts.Aligned]) -> Source:
             document += f" ({used[document]})" if used[document] > 1 else ""
         extra = {"heading": pair.level} if pair.level else {}
         pairs.append(Pair(pair.zh, pair.en, document=document, labelled=False, extra=extra, line=number))
-    source = Source(name, pairs, scores={number: pair.score for number, pair in enumerate(aligned, 1)})
+    source = Source(
+        name, pairs, Notes(examples=0), scores={number: pair.score for number, pair in enumerate(aligned, 1)}
+    )
     for pair in aligned:
         if pair.score < DOUBTFUL:
             source.notes.add(_("Doubtful pairs, to check on the repair page"))

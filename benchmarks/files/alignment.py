@@ -1,6 +1,6 @@
 """Sentence alignment F1 on running text made from aligned pairs, beside Gale and Church's length-only method.
 
-python benchmarks/files/alignment.py textbook-unlabelled.jsonl --skip 1000
+python -m benchmarks.files.alignment textbook-unlabelled.jsonl --skip 1000
 """
 
 import argparse
@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from alignment_texts import disturb, f1, one_sentence_pairs, squeezed
 
+from benchmarks.files.alignment_texts import disturb, f1, one_sentence_pairs, squeezed
 from mcgnn.alignment import texts
 from mcgnn.alignment.encoder import Encoder
 from mcgnn.alignment.scoring import Floats

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import PurePath
@@ -28,7 +29,7 @@ _HEADING_STYLE = re.compile(r"(?:heading|标题) ?(\d)|title", re.IGNORECASE)
 _NUMBER = r"[\d一二三四五六七八九十百零〇]+"
 _HEADINGS = [
     (1, re.compile(rf"(?:第 ?{_NUMBER} ?[章编篇卷回讲]|(?i:chapter|part) (?:\d+|[IVXL]+|[A-Z][a-z]+)\b).*")),
-    (2, re.compile(rf"(?:第 ?{_NUMBER} ?节|(?i:section) \d|\d+(?:\.\d+)+\.?\s+\D).*")),
+    (2, re.compile(rf"(?:第 ?{_NUMBER} ?节|(?i:section) \d|\d+(?:\.\d+)+\.?\s+[^\da-z]).*")),
 ]
 _SENTENCE_END = re.compile(r"[。！？；：，.!?;:,…][”’」』）)\"']*\s*\Z")
 _NEW_ITEM = re.compile(r"[ \t\u3000]|[(（]\d+[)）]")
@@ -54,12 +55,13 @@ def read(name: str, file: IO[bytes]) -> list[Paragraph]:
 def language_of(paragraphs: list[Paragraph]) -> str:
     """The side that a text is, or `BOTH` if the paragraphs take turns."""
     sides = [side_of_text(paragraph.text[:2000]) for paragraph in paragraphs]
-    size = {
-        side: sum(len(p.text) for p, own in zip(paragraphs, sides, strict=True) if own == side) for side in ("zh", "en")
-    }
-    if size["en"] > size["zh"] > size["en"] / 12:  # a translation has about three letters for each character
-        return BOTH
-    return "zh" if size["zh"] >= size["en"] else "en"
+    size: Counter[Side | None] = Counter()
+    for paragraph, side in zip(paragraphs, sides, strict=True):
+        size[side] += len(paragraph.text)
+    turns = sum(1 for _run in groupby(filter(None, sides)))
+    if size["zh"] * 12 < size["en"]:  # a translation has about three letters for each character
+        return "en"
+    return BOTH if size["en"] > size["zh"] and (turns == 2 or turns * 4 > len(paragraphs)) else "zh"
 
 
 def separate(paragraphs: list[Paragraph]) -> tuple[list[Paragraph], list[Paragraph]]:

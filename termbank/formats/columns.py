@@ -75,7 +75,7 @@ def find(
     if columns["zh"] == columns["en"]:
         raise InputError(_("Chinese and English cannot be the same column"))
     if header is None and _names_columns(first[start:], columns):
-        header, start = first[start], start + 1
+        start += 1  # among the titles, which are reported, since it may be a pair after all
     body: Iterator[Row] = chain(first[start:], rows)
     if header:  # tables pasted one below the other repeat it
         body = (row for row in body if row.cells != header.cells)

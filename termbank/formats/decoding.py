@@ -16,6 +16,7 @@ ENCODINGS = ["utf_8", "utf_16", "gb18030"]
 SAMPLE = 1 << 18
 
 _WHOLE_CHARACTER = re.compile(b"[\0-/]")  # the sample may end on either side of such a byte
+_WESTERN_APOSTROPHE = re.compile(rb"[a-z]{2}\x92[st] ")  # valid GB18030, in which "speaker’s" would read "speaker抯"
 
 
 @contextmanager
@@ -27,7 +28,7 @@ def opened(file: IO[bytes]) -> Iterator[IO[str]]:
         sample = sample[: stop.start() + stop.start() % 2]
     found = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
     refusal = InputError(_("this is not text in UTF-8, UTF-16 or GB18030, or it is cut short; save it as UTF-8"))
-    if found is None:
+    if found is None or (found.encoding == "gb18030" and _WESTERN_APOSTROPHE.search(sample)):
         raise refusal
     file.seek(0)
     text = io.TextIOWrapper(file, "utf_8_sig" if found.encoding == "utf_8" else found.encoding, newline="")

@@ -2,26 +2,27 @@
 
 from collections import Counter, defaultdict
 
-EXAMPLES = 5
+from django.utils.translation import gettext as _
 
 
 class Notes:
     """Each remark, with how often it applied and the first places where it did."""
 
-    def __init__(self) -> None:
+    def __init__(self, examples: int = 5) -> None:
+        self.examples = examples
         self.counts: Counter[str] = Counter()
         self.places: dict[str, list[str]] = defaultdict(list)
 
-    def add(self, remark: str, place: object = None) -> None:
+    def add(self, remark: str, place: int | str | None = None) -> None:
+        """`place` is a line's number, or a name."""
         self.counts[remark] += 1
-        if place and len(self.places[remark]) < EXAMPLES:
-            self.places[remark].append(str(place)[:60])
+        if place and len(self.places[remark]) < self.examples:
+            self.places[remark].append(_("line %d") % place if isinstance(place, int) else place[:60])
 
-    def lines(self, place: str = "%s") -> list[str]:
-        """`place` words a list of places, as in "lines %s"."""
+    def lines(self) -> list[str]:
         lines = []
         for remark, count in self.counts.items():
             places = self.places[remark]
-            examples = f" ({place % ', '.join(places)}{', …' if count > len(places) else ''})" if places else ""
-            lines.append(f"{remark}: {count:,}{examples}")
+            examples = ", ".join([*dict.fromkeys(places), *(["…"] if count > len(places) else [])])
+            lines.append(f"{remark}: {count:,}" + (f" ({examples})" if places else ""))
         return lines

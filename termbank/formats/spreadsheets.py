@@ -65,8 +65,11 @@ def from_csv_cell(text: str) -> str:
 
 
 def from_xlsx_cell(text: str) -> str:
-    """XLSX spells control characters as _x000D_."""
-    return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), text)
+    """XLSX spells control characters as _x000D_, and may spell a rare character as two such units."""
+    if "_x" not in text:
+        return text
+    units = _ESCAPED.sub(lambda found: chr(int(found[1], 16)), text)
+    return units.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
 
 
 def _guarded(value: Value) -> Value:

@@ -83,7 +83,7 @@ def write(corpus: Corpus, format_name: str, out: IO[bytes], selection: Selection
             release.write(corpus.name, splits, out, notes, is_demo=corpus.is_demo)
         else:
             registry.WRITERS[format_name].write(counted(selected), out, notes)
-    lines = notes.lines(_("ids %s"))
+    lines = notes.lines()
     if not count:
         lines.append(_("No reviewed pair matches.") if selection.labels == "reviewed" else _("No pair matches."))
     return Summary(count, lines)

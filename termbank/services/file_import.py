@@ -15,6 +15,7 @@ from django.utils.translation import gettext_noop, ngettext
 from mcgnn.core import pairs as core
 from mcgnn.core.errors import InputError, UserError
 from mcgnn.core.sentences import Paragraph
+from mcgnn.core.validation import check_storable
 from termbank.formats import books, limits
 from termbank.formats.pairs import registry
 from termbank.formats.pairs.base import Input
@@ -81,12 +82,13 @@ def start(upload: Upload, choices: Choices) -> Job:
     """Queue the import, as the person who uploaded the files. The upload stays if this raises."""
     corpus = target(upload.user, choices.corpus)
     categories = taxonomy.load()
-    for category in filter(None, choices.labels.values()):
-        if not categories.code_for(category):
+    for label, category in choices.labels.items():
+        check_storable("a label", label)
+        if category and not categories.code_for(category):
             raise UserError(_("There is no category %(name)r.") % {"name": category})
     if running := Job.objects.filter(status__in=Job.ACTIVE, arguments__upload=str(upload.pk)).first():
         return running
-    kind = ALIGN if registry.BOOK in _formats(upload, choices) else IMPORT
+    kind = ALIGN if _books(upload, _formats(upload, choices), choices) else IMPORT
     arguments = {"upload": str(upload.pk), "choices": asdict(choices)}
     return queue.enqueue(kind, arguments, user=upload.user, corpus=corpus, lock=importing.lock_for(choices.corpus))
 
@@ -101,7 +103,7 @@ def run_import(
     wanted = Choices(**choices)
     try:
         formats = _formats(files, wanted)
-        aligned = align(_books(files, formats)) if align else []
+        aligned = align(_books(files, formats, wanted)) if align else []
         try:
             target(files.user, wanted.corpus)  # roles may have changed, or the name been taken, while this waited
         except PermissionDenied as error:
@@ -126,6 +128,9 @@ def pair_up(texts: Sequence[tuple[str, str]]) -> list[tuple[int, int]]:
     """
     by_name = sorted(range(len(texts)), key=lambda at: _natural(texts[at][0]))
     zh, en, both = ([at for at in by_name if texts[at][1] == language] for language in (*core.SIDES, books.BOTH))
+    if len(both) == abs(len(zh) - len(en)):  # a text with many examples in the other language looks like both
+        fewer = min(zh, en, key=len)
+        fewer[:], both = sorted(fewer + both, key=by_name.index), []
     if len(zh) != len(en):
         cause = _(
             "each text needs its translation, but these files hold %(zh)d in Chinese and %(en)d in English: %(names)s."
@@ -150,13 +155,16 @@ def _formats(upload: Upload, choices: Choices) -> list[str]:
     return formats
 
 
-def _books(upload: Upload, formats: list[str]) -> list[Book]:
+def _books(upload: Upload, formats: list[str], choices: Choices) -> list[Book]:
     texts = []
     for number, name in enumerate(uploads.names(upload)):
         if formats[number] == registry.BOOK:
             with uploads.opened(upload, number) as file:
                 texts.append((name, books.read(name, file)))
-    matched = pair_up([(name, books.language_of(paragraphs)) for name, paragraphs in texts])
+    languages = [books.language_of(paragraphs) for _name, paragraphs in texts]
+    if choices.texts and languages == [books.BOTH] * 2:
+        languages = list(core.SIDES)
+    matched = pair_up([(name, language) for (name, _paragraphs), language in zip(texts, languages, strict=True)])
     return [
         Book(texts[zh][0], *(books.separate(texts[zh][1]) if zh == en else (texts[zh][1], texts[en][1])))
         for zh, en in matched
@@ -195,7 +203,7 @@ def _relabelled(record: core.Pair, labels: Mapping[str, str], source: Input) -> 
 def _noted(notes: list[str], *sources: Iterable[Source]) -> Iterator[Source]:
     for source in chain(*sources):
         yield source
-        notes += (f"{source.name}: {line}" for line in source.notes.lines(_("at %s")))
+        notes += (f"{source.name}: {line}" for line in source.notes.lines())
 
 
 def _summary(batch: Batch) -> str:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import IO
 
 from django.utils.translation import gettext as _
@@ -11,6 +10,7 @@ from django.utils.translation import gettext as _
 from mcgnn.core import pairs as core
 from mcgnn.core.errors import InputError
 from mcgnn.core.sentences import Paragraph
+from mcgnn.core.validation import check_storable
 from termbank.formats import books
 from termbank.formats.pairs import registry, table
 from termbank.formats.pairs.base import Input
@@ -19,6 +19,7 @@ from termbank.services import file_import, taxonomy, uploads
 
 SHOWN = 5
 MAX_LABELS = 200
+COUNTED = 5000  # pairs of a file without labels
 
 Stretch = tuple[str, core.Span | None]  # some of a side's text, and the span that it is
 
@@ -74,25 +75,33 @@ def _preview(name: str, file: IO[bytes], chosen: Mapping[str, int]) -> FilePrevi
             name, _("Text to align"), paragraphs=shown, count=len(paragraphs), language=books.language_of(paragraphs)
         )
     source = Input(file, columns=chosen)
-    records = registry.READERS[kind].read(source)
-    first = list(islice(records, 5000))
+    first: list[core.Pair] = []
+    labels: Counter[str] = Counter()
+    count, labelled = 0, False
+    for count, record in enumerate(registry.READERS[kind].read(source), 1):
+        try:
+            check_storable("the pair", record.zh + record.en + "".join(span.category for span in record.spans))
+        except InputError as error:
+            raise error.at(line=record.line) from None
+        if count <= SHOWN:
+            first.append(record)
+        labels.update(span.category for span in record.spans if span.category in labels or len(labels) < MAX_LABELS)
+        labelled |= record.labelled
+        if count == COUNTED and kind in ("table", "tmx", "xliff") and not labelled:
+            count = 0
+            break
     if not first:
         raise InputError(_("the file holds no sentence pairs"))
-    labels = Counter(span.category for record in first for span in record.spans)
-    count, labelled = len(first), any(record.labelled for record in first)
-    for record in records if labelled else ():
-        count += 1
-        labels.update(span.category for span in record.spans if span.category in labels or len(labels) < MAX_LABELS)
     categories = taxonomy.load()
     unknown = {label: n for label, n in labels.most_common(MAX_LABELS) if label and not categories.code_for(label)}
     return FilePreview(
         name=name,
         format=_(registry.READERS[kind].title),
-        rows=[_row(pair.with_spans(categories.update(pair.spans))) for pair in first[:SHOWN]],
-        count=count if labelled or count < 5000 else None,
+        rows=[_row(pair.with_spans(categories.update(pair.spans))) for pair in first],
+        count=count or None,
         labelled=labelled,
         unknown_labels=Counter(unknown),
-        notes=source.notes.lines(_("at %s")),
+        notes=source.notes.lines(),
         columns=_columns(Input(file, columns=chosen)) if kind == "table" else None,
     )
 

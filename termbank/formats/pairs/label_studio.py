@@ -24,7 +24,7 @@ def read(source: Input) -> Iterator[Pair]:
         try:
             yield _pair(task, source.notes, line)
         except InputError as error:
-            cause = _("task %(id)s: %(cause)s") % {"id": str(task.get("id", ""))[:20], "cause": error.cause}
+            cause = _("task %(id)s: %(cause)s") % {"id": ascii(task.get("id"))[:20], "cause": error.cause}
             raise InputError(cause if "id" in task else error.cause, line=line) from None
 
 

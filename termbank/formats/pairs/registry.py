@@ -88,7 +88,8 @@ def _xml_format(file: IO[bytes]) -> str:
 def _json_format(file: IO[bytes]) -> str:
     with closing(json_stream.records(file)) as records:
         _line, first = next(records, (0, {}))
-    if "terms" in first or (first.keys() >= set(SIDES) and not first.keys() & {"entities", "annotation_id"}):
+    foreign = first.keys() & {"entities", "annotation_id"} or first.keys() >= {"text", "label"}
+    if "terms" in first or (first.keys() >= set(SIDES) and not foreign):
         return "jsonl"
     if isinstance(first.get("data"), dict):
         return "label-studio"

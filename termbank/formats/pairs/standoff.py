@@ -47,6 +47,8 @@ class Region:
 def get(record: object, key: str, kind: type[_T], default: _T | None = None) -> _T:
     """A value of the expected type. Without a default, the key is required."""
     value = record.get(key) if isinstance(record, dict) else None
+    if kind is int and isinstance(value, float) and value.is_integer():
+        value = int(value)
     if value is None and default is not None and isinstance(record, dict):
         return default
     if not isinstance(value, kind) or (kind is int and isinstance(value, bool)):

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_noop
 from mcgnn.core import jsonl
 from mcgnn.core.errors import InputError
 from mcgnn.core.pairs import SIDES, Pair, Span, State, groups_of, in_order
-from termbank.formats import columns, spreadsheets, tables
+from termbank.formats import archives, columns, spreadsheets, tables
 from termbank.formats.columns import Layout
 from termbank.formats.notes import Notes
 from termbank.formats.pairs.base import Input, Reader, Writer, note_other_keys
@@ -47,25 +47,36 @@ def layouts(source: Input) -> Iterator[tuple[str, Layout]]:
 
 
 def read(source: Input) -> Iterator[Pair]:
+    cut_at_punctuation = not archives.is_zip(source.file) and tables.separator_of(source.file) in (",", ";")
     for number, (sheet, layout) in enumerate(layouts(source)):
-        for title in layout.titles:
-            source.notes.add(_("Title rows left out"), title.line)
         width = len(layout.header.cells) if layout.header else _usual_width(layout)
+        _note_unused(layout, width, source.notes)
         for row in layout.rows:
             try:
-                if not sheet and any(map(str.strip, row.cells[width:])) and max(layout.columns.values()) == width - 1:
-                    raise InputError(_("this row has too many cells; quote each text that contains the separator"))
-                if any(layout.cell(row, side).strip() for side in SIDES):
-                    yield _pair(layout, row, sheet if number else "")
-                else:
-                    source.notes.add(_("Rows left out, as both sides are empty"), row.line)
+                if any(map(str.strip, row.cells[width:])):
+                    if cut_at_punctuation:
+                        raise InputError(_("this row has too many cells; quote each text that contains the separator"))
+                    source.notes.add(_("Rows with further cells, which were left out"), row.line)
+                pair = _pair(layout, row, sheet if number else "")
             except InputError as error:
                 raise error.at(line=row.line) from None
+            if any(map(str.isalnum, pair.zh + pair.en)) or (pair.state and (pair.zh + pair.en).strip()):
+                yield pair
+            else:
+                source.notes.add(_("Rows left out, as neither side has a word"), row.line)
+
+
+def _note_unused(layout: Layout, width: int, notes: Notes) -> None:
+    for title in layout.titles:
+        notes.add(_("Title rows left out"), title.line)
+    for column in sorted(set(range(min(width, 200))) - set(layout.columns.values())):
+        if words := next((row.cell(column) for row in layout.sample if any(map(str.isalpha, row.cell(column)))), ""):
+            notes.add(_("Columns left out"), (layout.header or Row(0, [])).cell(column) or words)
 
 
 def _usual_width(layout: Layout) -> int:
     widths = [len(row.cells) for row in layout.sample]
-    return max(sorted(set(widths)), key=widths.count)
+    return max(max(sorted(set(widths)), key=widths.count, default=0), max(layout.columns.values()) + 1)
 
 
 def _pair(layout: Layout, row: Row, sheet: str) -> Pair:

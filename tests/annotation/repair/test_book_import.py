@@ -3,7 +3,8 @@ from django.core.management import call_command
 
 from annotation.jobs import align
 from mcgnn.alignment.texts import Aligned
-from termbank.models import Corpus, Pair, Upload
+from mcgnn.core.errors import InputError
+from termbank.models import Corpus, Pair
 from tests.support.corpora import exported
 from tests.support.files import imported
 from tests.support.models import tiny_encoder
@@ -34,6 +35,6 @@ def test_chapters_become_documents():
 
 def test_what_cannot_be_aligned_is_refused_before_any_model_is_loaded(monkeypatch):
     monkeypatch.setenv("MCGNN_ALIGNER", "/no/such/folder")
-    assert "each text needs its translation" in imported({"书.md": ZH}).message
+    with pytest.raises(InputError, match="each text needs its translation"):
+        imported({"书.md": ZH})
     assert "more than 20000 characters" in imported({"书.md": "字" * 20_001, "book.md": EN}).message
-    assert not Upload.objects.exists()

@@ -43,8 +43,8 @@ def test_several_files_make_one_import_that_reports_duplicates_and_empty_sides(s
     job = imported({"one.tsv": TABLE, "two.csv": "person;人\nwater;水\n"})
     assert job.message.splitlines() == [
         "Added 4 pairs to “book”.",
-        "one.tsv: Pairs with one side empty: 1 (at 3)",
-        "two.csv: Duplicates, which were not added again: 1 (at 1)",
+        "one.tsv: Pairs with one side empty: 1 (line 3)",
+        "two.csv: Duplicates, which were not added again: 1 (line 1)",
     ]
     assert [(pair.document, pair.zh) for pair in book()] == [("one", "天"), ("one", "地"), ("one", "人"), ("two", "水")]
     assert (Upload.objects.count(), stored_files(settings)) == (0, [])
@@ -77,6 +77,11 @@ def test_labels_are_mapped_or_left_out():
     assert [(span.text, span.category) for span in book()[0].spans] == [("主语", "Syn"), ("subject", "Syn")]
 
 
+def test_the_preview_refuses_text_that_no_page_could_show():
+    [file] = import_preview.preview(upload({"a.jsonl": '{"text": "天\\ud800\\nsky", "entities": []}'}))
+    assert file.error.startswith("line 1: the pair contains U+D800")
+
+
 def test_each_sheet_with_both_languages_is_read():
     workbook, file = Workbook(), io.BytesIO()
     workbook.active.append(["Notes for the translator"])
@@ -84,7 +89,7 @@ def test_each_sheet_with_both_languages_is_read():
     workbook.create_sheet("二").append([1, "earth", "地"])
     workbook.save(file)
     assert (
-        "Sheets left out, as they lack a Chinese or an English column: 1 (at Sheet)"
+        "Sheets left out, as they lack a Chinese or an English column: 1 (Sheet)"
         in imported({"a.xlsx": file.getvalue()}).message
     )
     assert [(pair.document, pair.zh, pair.en) for pair in book()] == [("a", "天", "sky"), ("二", "地", "earth")]
@@ -132,6 +137,7 @@ def test_an_upload_that_nobody_confirms_is_swept(settings):
 def test_texts_are_matched_with_their_translations_by_name():
     texts = [("en10.txt", "en"), ("中2.docx", "zh"), ("中10.docx", "zh"), ("en2.txt", "en"), ("x.md", "both")]
     assert file_import.pair_up(texts) == [(4, 4), (1, 3), (2, 0)]
+    assert file_import.pair_up([("grammar.docx", "en"), ("语法.docx", "both")]) == [(1, 0)]
     with pytest.raises(InputError, match="2 in Chinese and 1 in English"):
         file_import.pair_up(texts[:3])
 

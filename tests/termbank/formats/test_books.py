@@ -64,4 +64,5 @@ def test_paragraphs_that_take_turns_are_told_from_a_text_that_quotes_another_lan
     assert books.language_of(both) == books.BOTH
     assert books.separate(both) == ([(zh, 0)] * 3, [(en, 0)] * 3)
     assert books.language_of(read("a.txt", f"{zh}\n" * 3 + "(1) John sleeps.")) == "zh"
+    assert books.language_of(read("a.txt", f"{zh}\n" * 9 + f"{en}\n" * 9 + zh)) == "zh"
     assert books.language_of(read("a.txt", f"{en}\n" * 3 + "(1) 张三睡觉。")) == "en"

@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -71,6 +72,23 @@ def test_an_unquoted_separator_in_a_sentence_is_refused():
         read("a.csv", "zh,en\n天,sky\n是的,Yes, it is\n地,earth\n")
 
 
+def test_what_a_table_has_besides_its_pairs_is_reported():
+    notes = Notes()
+    assert len(read("a.tsv", "Left\tRight\tx\n天\tsky\tok\n地\tearth\tok\tsee above\n", notes)) == 2
+    assert notes.lines() == [
+        "Title rows left out: 1 (line 1)",
+        "Columns left out: 1 (ok)",
+        "Rows with further cells, which were left out: 1 (line 3)",
+    ]
+
+
+def test_offsets_that_pandas_wrote_as_floats_and_rules_between_rows():
+    for format_name in ("jsonl", "doccano"):
+        name, data, _notes = written(format_name, [SUBJECT])
+        assert read(name, re.sub(rb": (\d+)", rb": \1.0", data))[0].spans == SUBJECT.spans
+    assert texts_of(read("a.csv", "zh,en\n---,---\n天,sky\n")) == [("天", "sky")]
+
+
 def test_row_numbers_are_no_ids_and_other_ids_are():
     assert [pair.id for pair in read("a.csv", "ID,zh,en\n1,天,sky\nch1-2,地,earth\n")] == ["", "ch1-2"]
 
@@ -88,7 +106,7 @@ def test_tmx_languages_go_by_tag_and_inline_codes_go_with_their_content():
     notes = Notes()
     units = [{"EN-gb": coded, "fr": "tons", "zh_CN": "声调"}, {"zh-TW": "韻"}, {"fr": "seul"}]
     assert texts_of(read("a.tmx", tmx(*units), notes)) == [("声调", "Tones"), ("韻", "")]
-    assert notes.lines() == ["Units left out, as they have no Chinese or English text: 1 (4)"]
+    assert notes.lines() == ["Units left out, as they have no Chinese or English text: 1 (line 4)"]
 
 
 def test_a_memory_in_other_languages_names_them():
@@ -159,7 +177,7 @@ def test_relations_on_one_side_are_reported_and_shared_ends_make_one_link():
     notes = Notes()
     content = doccano("甲乙丙\nA B", (0, 1), (1, 2), (2, 3), (4, 5), relations=[(0, 3), (1, 3), (1, 2)])
     assert terms_of(read("a.jsonl", content, notes)[0]) == [("丙",), ("甲", "乙", "A")]
-    assert notes.lines() == ["Relations left out, as they join spans on one side: 1 (1)"]
+    assert notes.lines() == ["Relations left out, as they join spans on one side: 1 (line 1)"]
 
 
 def region(name, to_name, start, end, text):

@@ -77,12 +77,13 @@ def test_chosen_columns_overrule_the_header():
         ("bonjour,hello\nmerci,thanks\n", "no column holds Chinese"),
         ('天,sky\n地,"earth\n', "line 2: a quoted cell is not closed"),
         (b"\x89PNG\r\n\x1a\n\x00\xff\xfe", "not text"),
+        ("the speaker’s choice".encode("cp1252"), "save it as UTF-8"),
         (zipped(other="x"), "not an XLSX workbook"),
         (zipped(other="x")[:-9], "damaged"),
         (zipped(bomb="0" * 20_000_000), "unpacks to more"),
         (zipped(**{"xl/workbook.xml": '<!DOCTYPE a [<!ENTITY b "c">]><a/>'}), "entities"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_table_is_refused_with_its_cause(data, cause):
     with pytest.raises(InputError, match=cause):
