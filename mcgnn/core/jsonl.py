@@ -123,6 +123,8 @@ def term_of(span: Span) -> dict[str, Any]:
 
 def _optional(record: Mapping[str, Any], key: str, kind: type[_T]) -> _T | None:
     value = record.get(key)
+    if kind is int and type(value) is float and value.is_integer():  # as pandas writes a column that has gaps
+        value = int(value)
     if value is not None and type(value) is not kind:
         raise InputError(f'"{key}" must be {_KINDS[kind]}, not {json.dumps(value)[:60]}')
     return value
