@@ -24,7 +24,7 @@ from mcgnn.training import train
 
 _T = TypeVar("_T")
 
-NICENESS = 10  # reviewers on the same laptop come first
+NICENESS = 5  # reviewers on the same laptop come first
 
 
 def train_model(
