@@ -8,7 +8,7 @@ from typing import Any
 
 from opencc import OpenCC
 
-from termbank.folding import search_key
+from termbank.folding import has_han, search_key
 
 # Readings that are usual in linguistics and that a general dictionary gets wrong.
 _READINGS = {
@@ -24,7 +24,9 @@ _READINGS = {
     "音长": "yīn cháng",
     "塞音": "sè yīn",
     "塞擦": "sè cā",
-    "一致": "yí zhì",
+    "对称": "duì chèn",
+    "不": "bù",  # dictionaries do not show the tone sandhi of 不 and 一
+    "一": "yī",
     "强调": "qiáng diào",
     "协调": "xié tiáo",
     "调整": "tiáo zhěng",
@@ -49,6 +51,8 @@ def _traditionaliser() -> Any:
 
 
 def pinyin_of(term: str) -> str:
+    if not has_han(term):
+        return ""
     library = _pypinyin()
     syllables: list[str] = []
     for part in filter(None, _SPECIAL.split(search_key(term))):

@@ -10,9 +10,9 @@ from mcgnn.core.folding import english_key, fold
 from mcgnn.core.pairs import Side
 
 KEY_LENGTH = 255  # PostgreSQL cannot index very long values
-HAN = "\u2e80-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 
-_TOKEN = re.compile(rf"[^\W_{HAN}]{{1,40}}|\w(?<!_)")
+_HAN = "\u2e80-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+_TOKEN = re.compile(rf"[^\W_{_HAN}]{{1,40}}|\w(?<!_)")
 _LEAD_TOKENS = {"zh": 4, "en": 2}
 
 
@@ -42,6 +42,10 @@ def search_key(text: str) -> str:
 def term_key(side: Side, text: str) -> str:
     """Equal for spellings of one term: 韻書 and 韵书, "Morphemes" and "morpheme"."""
     return (search_key(text).replace(" ", "") if side == "zh" else english_key(text))[:KEY_LENGTH]
+
+
+def has_han(text: str) -> bool:
+    return bool(re.search(f"[{_HAN}]", text))
 
 
 def tokens(folded: str) -> list[str]:

@@ -67,7 +67,7 @@ _BRITISH = [
 _PLURAL_ABBREVIATION = re.compile(r"(?<=[A-Z]{2})s\b")
 _FIELDS = re.compile(r".*(?:stics|etics|antics|matics|tactics|emics|onics)")
 # Looks like a name even at the start of a sentence: Grimm's law, X-bar, Gricean maxim, Chinese character.
-_NAME = re.compile(r"\w+['’]s\b|[A-Z]\b|\w+(?:ese|ean|ian|ish|can|man)\b|(?:Latin|Greek|Mandarin|Hakka|Wu|Min|Yue)\b")
+_NAME = re.compile(r"\w+['’]s\b|[A-Z]\b|\w+(?:ese|ean|ian|ish)\b")
 _ONLY_LOOK_PLURAL = ("bias", "lens", "news", "graphics", "dynamics", "cords", "folds", "studies", "parameters")
 _WORD = re.compile(r"[^\W\d_]+")
 _JOINING_HYPHEN = re.compile(r"(?<=\w)[-\u2010\u2013](?=\w)")
@@ -107,7 +107,7 @@ def english_key(term: str) -> str:
     return _WORD.sub(lambda word: _word_key(word[0]), _JOINING_HYPHEN.sub(" ", folded))
 
 
-def citation_form(spellings: Iterable[str]) -> str:
+def citation_form(spellings: Iterable[str], *, is_name: bool = False) -> str:
     """The form to list for an English term, given the ways in which it was written: "morpheme" for "Morphemes".
 
     Capitals stay if every spelling has them and the start of a sentence does not explain them.
@@ -119,6 +119,6 @@ def citation_form(spellings: Iterable[str]) -> str:
         word = head[last.start() - 1 :].lower()
         if not word.endswith(_ONLY_LOOK_PLURAL):
             term = "".join([head[: last.start()], singular(word)[1:], *rest])
-    if term[:1].isupper() and term[1:].islower() and not _NAME.match(term):
+    if term[:1].isupper() and term[1:].islower() and not (is_name or _NAME.match(term)):
         return term[0].lower() + term[1:]
     return term

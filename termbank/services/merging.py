@@ -1,6 +1,10 @@
-"""How several suggesters' proposals and people's decisions become one set of open suggestions."""
+"""How several suggesters' proposals and people's decisions become one set of open suggestions.
 
-from collections.abc import Iterable, Mapping, Sequence
+Proposals are taken from best to worst, each if its place is still free: imported labels, links of the user's own
+terms, the model's links, the starter's links, and then unlinked spans in the same order.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from mcgnn.core.pairs import Span, State, groups_of, in_order
@@ -12,7 +16,7 @@ MODEL = "model"
 STARTER = "starter"  # the source of a glossary suggestion that rests on the model-written starter alone
 REVIEWED = "reviewed"  # the source that exports give to a span that a person decided on
 
-RANKING = (IMPORTED, MODEL, GLOSSARY)
+Group = tuple[Span, ...]
 
 
 def open_suggestions(decided: Annotation, proposals: Mapping[str, Sequence[Span]]) -> tuple[Span, ...]:
@@ -20,24 +24,48 @@ def open_suggestions(decided: Annotation, proposals: Mapping[str, Sequence[Span]
     if decided.state is State.REVIEWED:
         return ()
     taken = list(decided.spans)
-    for suggester in RANKING:
-        for group in groups_of(proposals.get(suggester, ())):
-            free = [
-                replace(span, source=span.source or suggester)
-                for span in group
-                if span.place not in decided.rejected and not any(span.overlaps(other) for other in taken)
-            ]
-            if len(free) == len(group) or _is_link(free):
-                taken += _numbered(free, taken)
+    numbers = {span.align_id for span in taken if span.align_id}
+    for group in _ranked(proposals):
+        free = [
+            span
+            for span in group
+            if span.place not in decided.rejected and not any(span.overlaps(other) for other in taken)
+        ]
+        if len(free) == len(group) or _is_link(free):
+            if free[0].align_id in numbers:
+                number = max(numbers) + 1
+                free = [replace(span, align_id=number) for span in free]
+            if free[0].align_id:
+                numbers.add(free[0].align_id)
+            taken += free
     return in_order(taken[len(decided.spans) :])
 
 
-def _is_link(spans: Iterable[Span]) -> bool:
-    return len({span.side for span in spans}) == 2
+def _ranked(proposals: Mapping[str, Sequence[Span]]) -> Iterator[Group]:
+    imported, model, glossary = (
+        groups_of(span if span.source else replace(span, source=name) for span in proposals.get(name, ()))
+        for name in (IMPORTED, MODEL, GLOSSARY)
+    )
+    yield from imported
+    own = [group for group in glossary if group[0].source != STARTER]
+    starter = [group for group in glossary if group[0].source == STARTER]
+    model_links = [group for group in model if _is_link(group)]
+    longer = [span for group in model_links for span in group]
+    yield from (group for group in own if _is_link(group) and not any(_inside(span, longer) for span in group))
+    yield from model_links
+    yield from filter(_is_link, own + starter)
+    yield from (group for group in own + model if not _is_link(group))
+    if MODEL not in proposals:
+        yield from (group for group in starter if not _is_link(group))
 
 
-def _numbered(group: list[Span], taken: list[Span]) -> list[Span]:
-    used = {span.align_id for span in taken if span.align_id}
-    if group[0].align_id not in used:
-        return group
-    return [replace(span, align_id=max(used) + 1) for span in group]
+def _is_link(spans: Sequence[Span]) -> bool:
+    return bool(spans) and spans[0].side != spans[-1].side
+
+
+def _inside(span: Span, others: Sequence[Span]) -> bool:
+    """A short term never displaces a longer one that holds it."""
+    return any(
+        other.side == span.side and other.start <= span.start and span.end <= other.end and other.place != span.place
+        for other in others
+    )

@@ -4,7 +4,6 @@ A row's `search_text` is its folded tokens with spaces between them: Han charact
 word. SQLite indexes it with FTS5 and PostgreSQL with GIN; no other module knows the difference.
 """
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -14,7 +13,7 @@ from django.db.models.expressions import RawSQL
 
 from mcgnn.core.folding import english_key
 from termbank import chinese
-from termbank.folding import HAN, search_key, tokens
+from termbank.folding import has_han, search_key, tokens
 from termbank.formats.terms.records import TermRecord
 from termbank.models import Pair, Term
 
@@ -72,10 +71,6 @@ def terms_matching(text: str) -> QuerySet[Term]:
     if not has_han(text):
         phrases.append(["".join(letters for letters, _tone in chinese.syllables_of(text))[:40]])
     return Term.objects.filter(_any_phrase(_TERMS, [phrase for phrase in phrases if any(phrase)]))
-
-
-def has_han(text: str) -> bool:
-    return bool(re.search(f"[{HAN}]", text))
 
 
 def _any_phrase(table: str, phrases: Sequence[Sequence[str]]) -> Q:

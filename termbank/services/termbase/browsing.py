@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce, Length
 
 from mcgnn.core.glossary import Entry
 from termbank import chinese, starter
-from termbank.folding import search_key, term_key
+from termbank.folding import has_han, search_key, term_key
 from termbank.formats.terms.records import OBSOLETE, PROPOSED, ConceptRecord, TermRecord
 from termbank.models import Classification, Concept, ConceptChange, Term, Termbase, User
 from termbank.services import search, taxonomy
@@ -100,7 +100,7 @@ def find_in_starter(text: str = "", category: str = "") -> list[tuple[int, Conce
     ]
     if text := text.strip():
         wanted = {search_key(text), term_key("en", text)}
-        if not search.has_han(text):
+        if not has_han(text):
             wanted.add("".join(letters for letters, _tone in chinese.syllables_of(text)) or text)
         texts = _starter_texts()
         found = [(at, entry) for at, entry in found if any(part in texts[at] for part in wanted)]

@@ -14,7 +14,6 @@ from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from mcgnn.core.errors import UserError
-from termbank import chinese
 from termbank.formats import markup, spreadsheets
 from termbank.formats.notes import Notes
 from termbank.formats.terms import table, tbx_writer
@@ -80,19 +79,15 @@ def _write_glossary(concepts: Counted, uids: Collection[str], out: IO[bytes], no
     titles = {record.uid: record.title for record in records}
     entries = [
         {
-            "letter": letter if (letter := _sort_key(record)[:1].upper()).isalpha() else "#",
+            "letter": letter if (letter := storage.sort_key(record)[:1].upper()).isalpha() else "#",
             "record": record,
             "categories": [names[code] for code in record.categories],
             "see": [titles[uid] for _kind, uid in record.relations if uid in titles],
         }
-        for record in sorted(records, key=_sort_key)
+        for record in sorted(records, key=storage.sort_key)
     ]
     letters = [(letter, list(group)) for letter, group in groupby(entries, key=lambda entry: entry["letter"])]
     out.write(render_to_string("termbase/glossary.html", {"letters": letters, "count": len(records)}).encode())
-
-
-def _sort_key(record: ConceptRecord) -> str:
-    return chinese.sort_key(record.zh[0].pinyin if record.zh else record.title)
 
 
 FORMATS = {

@@ -35,6 +35,7 @@ IMPORT = Kind(gettext_noop("Import terms"), "termbank.services.termbase.importin
 
 ADDED, COMPLETED, MATCHED, SKIPPED = "added", "completed", "matched", "skipped"
 MAX_CONCEPTS = 500_000
+MAX_REMARKS = 40
 SAMPLE = 25
 
 
@@ -55,7 +56,8 @@ class Report:
         lines = [_("Concepts added: %(added)d. Matched: %(matched)d. Skipped: %(skipped)d.") % counts]
         if self.counts[COMPLETED]:
             lines.append(_("Matched concepts that the file added to: %(count)d") % {"count": self.counts[COMPLETED]})
-        return lines + self.notes.lines()
+        remarks = self.notes.lines()
+        return lines + remarks[:MAX_REMARKS] + ["…"] * (len(remarks) > MAX_REMARKS)
 
 
 def start(upload: Upload) -> Job:
@@ -80,7 +82,7 @@ def run_import(run: Run, upload: str) -> Outcome:
     audit.record(files.user, "terms.import", uploads.names(files)[0], **counts)
     suggestions.bring_up_to_date(run.progress)
     uploads.remove(files)
-    return Outcome("\n".join(report.lines()), {"url": reverse("termbase"), **counts, "notes": report.notes.lines()})
+    return Outcome("\n".join(report.lines()), {"url": reverse("termbase"), **counts, "notes": report.lines()[1:]})
 
 
 def preview(file: IO[bytes]) -> Report:

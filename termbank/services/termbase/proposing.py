@@ -14,7 +14,7 @@ from mcgnn.core import pairs as core
 from mcgnn.core.folding import citation_form
 from termbank.folding import KEY_LENGTH, lead_of, term_key
 from termbank.formats.terms.records import PREFERRED, PROPOSED, ConceptRecord, TermRecord
-from termbank.models import Batch, Classification, Concept, Corpus, Link, Pair, Refusal, Revision, Term
+from termbank.models import Batch, Classification, Concept, Corpus, Link, Pair, Refusal, Revision, Span, Term
 from termbank.services.annotations import term_columns
 from termbank.services.database import chunks
 from termbank.services.termbase import evidence, storage
@@ -129,11 +129,16 @@ def _propose(couples: list[Couple]) -> None:
     for zh_key, en_key, *values, count in rows.annotate(count=Count("pk")):
         for counter, value in zip(seen.get((zh_key, en_key), ()), values, strict=False):
             counter[value] += count
+    capitalised = [text for _zh, en, _codes in seen.values() for text in en if text[0].isupper()]
+    inside = Span.stored.filter(
+        key__in={term_key("en", text) for text in capitalised}, text__in=capitalised, start__gt=0
+    )
+    names = set(inside.values_list("key", flat=True).distinct())  # no start of a sentence explains their capital
     records = [
         ConceptRecord(
             terms=(
                 TermRecord("zh", " ".join(zh.most_common(1)[0][0].split()), PREFERRED),
-                TermRecord("en", citation_form(en), PREFERRED),
+                TermRecord("en", citation_form(en, is_name=couple[1] in names), PREFERRED),
             ),
             state=PROPOSED,
             categories=(categories.most_common(1)[0][0],),

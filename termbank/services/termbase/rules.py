@@ -39,8 +39,10 @@ def checked(record: ConceptRecord, categories: Taxonomy) -> ConceptRecord:
         if record.state not in records.STATES:
             raise InputError(_("There is no state “%(name)s”.") % {"name": record.state})
         terms = tuple(term for side in SIDES for term in _terms(record.terms_in(side)))
-        if not 0 < len(terms) <= MAX_TERMS:
-            raise InputError(_("A concept has 1 to %(limit)d terms.") % {"limit": MAX_TERMS})
+        if not terms:
+            raise InputError(_("A concept needs a Chinese or an English term."))
+        if len(terms) > MAX_TERMS:
+            raise InputError(_("A concept has at most %(limit)d terms.") % {"limit": MAX_TERMS})
         return replace(
             record,
             terms=terms,
@@ -56,7 +58,9 @@ def checked(record: ConceptRecord, categories: Taxonomy) -> ConceptRecord:
 
 
 def text(value: str) -> str:
-    check_storable(_("The text"), value)
+    if not value:
+        return ""
+    check_storable("the text", value)
     if len(value) > MAX_TEXT:
         raise InputError(_("A text has at most %(limit)d characters.") % {"limit": MAX_TEXT})
     return re.sub("\r\n?", "\n", value).strip()
@@ -151,4 +155,4 @@ def _term(term: TermRecord) -> TermRecord:
 
 def _passages(given: Iterable[Passage]) -> tuple[Passage, ...]:
     tidied = (replace(one, text=text(one.text), source=text(one.source), term=text(one.term)) for one in given)
-    return tuple(dict.fromkeys(one for one in tidied if one.text))
+    return tuple(sorted(dict.fromkeys(one for one in tidied if one.text), key=lambda one: one.language != "zh"))

@@ -88,8 +88,11 @@ def completed(record: ConceptRecord) -> ConceptRecord:
     return replace(record, terms=terms, uid=record.uid or new_uid())
 
 
+def sort_key(record: ConceptRecord) -> str:
+    return chinese.sort_key((record.zh[0].pinyin if record.zh else "") or record.title)[:KEY_LENGTH]
+
+
 def _concept(record: ConceptRecord, *, automatic: bool) -> Concept:
-    spelling = record.zh[0].pinyin if record.zh else record.title
     return Concept(
         uid=record.uid,
         state=record.state,
@@ -100,7 +103,7 @@ def _concept(record: ConceptRecord, *, automatic: bool) -> Concept:
         note=record.note,
         source=record.source,
         everyday=record.everyday,
-        sort_key=chinese.sort_key(spelling)[:KEY_LENGTH],
+        sort_key=sort_key(record),
     )
 
 

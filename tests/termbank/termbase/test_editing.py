@@ -61,7 +61,7 @@ def test_pinyin_takes_the_readings_of_linguistics(term, pinyin):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"terms": ()}, "1 to 100 terms"),
+        ({"terms": ()}, "needs a Chinese or an English term"),
         ({"terms": (TermRecord("zh", "甲", "preferred"), TermRecord("zh", "乙", "preferred"))}, "Only one term"),
         ({"terms": (TermRecord("en", "x" * 201),)}, "at most 200"),
         ({"terms": (TermRecord("en", "x\0"),)}, "U\\+0000"),

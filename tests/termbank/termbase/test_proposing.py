@@ -33,6 +33,11 @@ def test_a_confirmed_link_proposes_a_concept_in_its_citation_form(book):
     assert (concept.zh[0].pinyin, concept.zh[0].traditional) == ("yǔ sù", "語素")
 
 
+def test_a_name_keeps_its_capital(db):
+    make_corpus([labelled("说普通话", "Speak Putonghua", ("普通话", "Putonghua", "Soc"))], reviewed=True)
+    assert list(concepts()) == ["普通话 / Putonghua"]
+
+
 def test_case_number_and_script_fold_into_one_concept(book):
     review("语素很小", ("语素", "Morphemes", "Mor"))
     review("語素有意义", ("語素", "morpheme", "Mor"))
@@ -80,7 +85,9 @@ def test_a_reviewed_import_proposes_with_the_most_usual_category(db):
 
 def test_a_failed_import_proposes_nothing_at_any_moment(db):
     def pairs():
-        yield from (labelled(f"音位{n}", f"phoneme {n}", ("音位", "phoneme", "Pho")) for n in range(450))
+        yield from (
+            labelled(f"音位{n}", f"phoneme {n}", ("音位", "phoneme", "Pho")) for n in range(importing.CHUNK + 1)
+        )
         assert Pair.stored.exists()
         assert not Concept.stored.exists()  # so a kill here leaves none either
         raise InputError("damaged")
