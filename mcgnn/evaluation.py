@@ -76,7 +76,7 @@ def evaluate(references: Sequence[Pair], predictions: Sequence[Pair], train: Seq
 
 def compare(first: Sequence[Scores], second: Sequence[Scores], resamples: int = 10_000) -> dict[str, Any]:
     """The paired bootstrap on each pair's scores, for each measure that has anything to score."""
-    result = {}
+    result: dict[str, Any] = {}
     for measure in MEASURES:
         counts = ([scores[measure] for scores in system] for system in (first, second))
         if found := paired_bootstrap(*counts, resamples=resamples):

@@ -102,7 +102,8 @@ def _chart() -> Iterator[str]:
     rows = [(run, result) for run in RUNS if run.data == "linguistics" and (result := result_of(run))]
     left, scale, top, step = 210, 4.6, 46, 24
     bottom = top + step * len(rows)
-    yield f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 700 {bottom + 24}" font-family="sans-serif" font-size="13">'
+    yield f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 700 {bottom + 24}" font-family="sans-serif">'
+    yield "<style>text { font-size: 13px }</style>"
     yield '<title>F1 on the linguistics dev set</title><rect width="100%" height="100%" fill="#fff"/>'
     for at, (measure, colour) in enumerate(_COLOURS.items()):
         x = left + 90 * at
@@ -116,5 +117,6 @@ def _chart() -> Iterator[str]:
         title = f"Default, {run.title.lower()}" if run.table == DEFAULT else run.title.replace("`", "")
         yield f'<text x="{left - 12}" y="{y + 4}" text-anchor="end">{escape(title)}</text>'
         for lift, (measure, colour) in zip((-4, 0, 4), _COLOURS.items(), strict=True):
-            yield f'<circle cx="{left + (_f1(result, measure) or 0) * scale:.1f}" cy="{y + lift}" r="4" fill="{colour}"/>'
+            x = round(left + (_f1(result, measure) or 0) * scale)
+            yield f'<circle cx="{x}" cy="{y + lift}" r="4" fill="{colour}"/>'
     yield "</svg>"

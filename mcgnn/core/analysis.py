@@ -1,9 +1,10 @@
 """The MCGNN paper's alignment measures (equations 29-32) and error types (Table 10), and the truth of confidences."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 from mcgnn.core.metrics import Counts, couples
 from mcgnn.core.pairs import Pair, Span
@@ -22,19 +23,19 @@ class AlignmentScore:
         return self.exact / self.pairs if self.pairs else None
 
 
-def aligned_categories(pair: Pair) -> set[Hashable]:
+def aligned_categories(pair: Pair) -> set[str]:
     """The category level: the categories that occur on both sides, wherever their spans lie."""
     return {span.category for span in pair.spans_on("zh")} & {span.category for span in pair.spans_on("en")}
 
 
-def aligned_terms(pair: Pair) -> set[Hashable]:
+def aligned_terms(pair: Pair) -> set[tuple[str, int]]:
     """The term level: the composite labels on both sides, each a category and the number of one of its links."""
     links = Counter(link.zh[0].category for link in pair.links if link.zh[0].category == link.en[0].category)
     return {(category, number) for category, count in links.items() for number in range(count)}
 
 
 def score_alignment(
-    references: Iterable[Pair], predictions: Iterable[Pair], aligned: Callable[[Pair], set[Hashable]]
+    references: Iterable[Pair], predictions: Iterable[Pair], aligned: Callable[[Pair], set[Any]]
 ) -> AlignmentScore:
     sets = [(aligned(one), aligned(other)) for one, other in zip(references, predictions, strict=True) if aligned(one)]
     counts = sum((Counts.of(*both) for both in sets), Counts())

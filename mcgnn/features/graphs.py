@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,7 @@ class Edges(NamedTuple):
     """`ends` is [2, edges], source above target; `values` holds a weight or a type for each edge."""
 
     ends: Indices
-    values: Floats | Indices
+    values: NDArray[Any]
 
 
 @dataclass(frozen=True)

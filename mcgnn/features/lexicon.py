@@ -50,7 +50,7 @@ class Lexicon:
         self._labelled = _matcher_of(term for term, usage in usages.items() if usage.categories)
 
     def hints(self, pair: Pair) -> list[Hint]:
-        hints = []
+        hints: list[Hint] = []
         for side in SIDES:
             text = pair.text(side)
             found: dict[tuple[int, int, str], list[Entry]] = {

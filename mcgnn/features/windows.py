@@ -33,7 +33,7 @@ class Window:
 
 
 def windows_of(pair: Pair, limit: int, costs: Costs) -> list[Window]:
-    """Windows keep to `limit` pieces, give or take one word. A span that a window's edge would cut is left out of that window."""
+    """A window has `limit` pieces at most, give or take a word, and only the spans that lie wholly inside it."""
     room = limit - _RESERVED
     if len(pair.zh) + len(pair.en) > room:
         units = {side: units_of(pair.text(side), side) for side in SIDES}

@@ -101,7 +101,7 @@ class ConstrainedCrf(nn.Module):
         while len(rows):
             continuing = alive * onward[rows, starts + length - 1, int(length > 1) :: 2]
             ending = np.maximum(alive - continuing, 0)
-            for at in np.flatnonzero(ending.sum(-1) >= floor):
+            for at in np.flatnonzero(ending.sum(-1) >= floor).tolist():
                 found[rows[at]][int(starts[at]), int(starts[at]) + length] = ending[at]
             kept = continuing.sum(-1) >= floor
             rows, starts, alive, length = rows[kept], starts[kept], continuing[kept], length + 1

@@ -45,8 +45,8 @@ class Embedding(nn.Module):
         if config.word_features:
             sizes = (4, len(tables.parser_labels), len(tables.parser_labels))
             self.marks = nn.ModuleList(
-                nn.Embedding.from_pretrained(torch.randn(size, self.width) / 4, freeze=False) for size in sizes
-            )  # type: ignore[no-untyped-call]
+                nn.Embedding(size, self.width, _weight=torch.randn(size, self.width) / 4) for size in sizes
+            )
         self.unit_dropout = config.unit_dropout
         self.dropout = Dropout(config.dropout)
 

@@ -41,7 +41,7 @@ class FrozenTable(nn.Module):
         self.register_buffer("scales", torch.empty(count))
 
     def fill(self, weight: Tensor, kept: Tensor) -> None:
-        for places in torch.arange(len(kept)).split(8192):
+        for places in torch.split(torch.arange(len(kept)), 8192):
             rows = weight[kept[places]].float()
             self.scales[places] = rows.abs().amax(1).clamp(min=1e-8) / 127
             self.rows[places] = (rows / self.scales[places, None]).round().to(torch.int8)
@@ -51,7 +51,7 @@ class FrozenTable(nn.Module):
 
 
 class Encoder(nn.Module):
-    def __init__(self, description: dict[str, Any], config: Config, transformer: nn.Module | None = None) -> None:
+    def __init__(self, description: dict[str, Any], config: Config, transformer: Any = None) -> None:
         """`description` is the transformer's own configuration. Without `transformer`, the weights are to be loaded."""
         super().__init__()
         self.description = description
@@ -111,15 +111,14 @@ class Encoder(nn.Module):
         return means
 
 
-def _unfilled(description: dict[str, Any]) -> nn.Module:
+def _unfilled(description: dict[str, Any]) -> Any:
     """The description may come from someone else's model, so it cannot name code or kernels to be fetched."""
     _check_kind(description["model_type"])
     plain = {name: value for name, value in description.items() if not _ACTIVE.search(name)}
     with no_init_weights():
-        transformer: nn.Module = AutoModel.from_config(  # type: ignore[no-untyped-call]
+        return AutoModel.from_config(  # type: ignore[no-untyped-call]
             AutoConfig.for_model(**plain), dtype=torch.float32, attn_implementation="eager", trust_remote_code=False
         )
-    return transformer
 
 
 def _check_kind(kind: str) -> None:

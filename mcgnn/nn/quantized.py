@@ -69,8 +69,8 @@ def _unpadded_attention(
     """Attend one row at a time. Padding would change the last bit of a sum, and rounding to a byte magnifies that."""
     result = torch.zeros_like(query.transpose(1, 2), memory_format=torch.contiguous_format)
     for row, length in enumerate(mask.sum(1).tolist()):
-        own = [tensor[row, None, :, :length] for tensor in (query, key, value)]
-        result[row, :length] = functional.scaled_dot_product_attention(*own, scale=scaling)[0].transpose(0, 1)
+        q, k, v = (tensor[row, None, :, :length] for tensor in (query, key, value))
+        result[row, :length] = functional.scaled_dot_product_attention(q, k, v, scale=scaling)[0].transpose(0, 1)
     return result, None
 
 

@@ -43,7 +43,7 @@ class SemanticChannel(nn.Module):
         self.vocabulary_vectors.copy_(vectors)
         directions = functional.normalize(vectors, dim=-1)
         everything = torch.arange(len(vectors))
-        for rows in everything[1:].split(1024):
+        for rows in torch.split(everything[1:], 1024):
             allowed = (rows[:, None] != everything) & (everything != UNKNOWN)
             nearest, found = self._nearest(directions[rows] @ directions.T, allowed)
             self.vocabulary_neighbours[rows, : nearest.shape[1]] = nearest.where(found, UNKNOWN)
@@ -76,7 +76,7 @@ class SemanticChannel(nn.Module):
 
         ids = batch.unit_ids.flatten()
         known = self.vocabulary_neighbours[torch.zeros_like(ids) if self.config.inductive else ids]
-        outside, numbers = known[known != UNKNOWN].unique(return_inverse=True)
+        outside, numbers = torch.unique(known[known != UNKNOWN], return_inverse=True)
         return outside, torch.cat([within, torch.stack([len(ids) + numbers, (known != UNKNOWN).nonzero()[:, 0]])], 1)
 
     def _nearest(self, similarity: Tensor, allowed: Tensor) -> tuple[Tensor, Tensor]:

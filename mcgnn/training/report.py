@@ -42,5 +42,6 @@ class TrainingReport:
     @staticmethod
     def of(fields: dict[str, Any]) -> "TrainingReport":
         """The inverse of `asdict`."""
-        curve = [Epoch(**epoch) for epoch in fields["curve"]]
-        return TrainingReport(**fields | {"curve": curve, "dropped": [DroppedSpan(**one) for one in fields["dropped"]]})
+        fields = fields | {"curve": [Epoch(**epoch) for epoch in fields["curve"]]}
+        fields["dropped"] = [DroppedSpan(**span) for span in fields["dropped"]]
+        return TrainingReport(**fields)

@@ -19,8 +19,8 @@ def graph(threshold):
 
 
 def test_cooccurrences_follow_equations_18_to_20():
-    # C is [[0 2 0] [2 0 1] [0 1 0]]. Columns a and c occur in one row of three, so row b is (2, 0, 1) · idf, normalised.
-    # Rows a and c have one entry each, which is 1. An edge takes the greater of its two directions.
+    # C is [[0 2 0] [2 0 1] [0 1 0]]. Rows a and c have one entry each, which is 1 once normalised,
+    # and an edge takes the greater of its two directions.
     assert weights(graph(0.3).edges(UNITS.ids("abc"), 1)) == {(0, 1): 1, (1, 0): 1, (1, 2): 1, (2, 1): 1}
 
     # In "abc" with a window of 2 and "ab", C is [[0 2 1] [2 0 1] [1 1 0]] and every column has the same idf.

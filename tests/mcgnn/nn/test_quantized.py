@@ -19,6 +19,7 @@ def test_int8_is_close_to_float32_for_rows_of_any_size():
     assert ((Int8Linear(linear)(x) - exact).norm(dim=-1) / exact.norm(dim=-1)).max() < 0.02
 
 
+@torch.no_grad()
 def test_a_quantized_model_predicts_nearly_the_same_and_ignores_its_batch(model_folder, pairs):
     model = artifact.load(model_folder)
     texts = [Pair(pair.zh, pair.en) for pair in pairs[:30]]
