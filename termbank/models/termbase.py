@@ -55,6 +55,7 @@ class Concept(models.Model):
     source = models.TextField(blank=True)
     everyday = models.BooleanField(default=False, help_text="Its terms also have an ordinary sense.")
     sort_key = models.CharField(max_length=KEY_LENGTH, help_text="From the pinyin of its first Chinese term.")
+    search_text = models.TextField(default="")
     version = models.PositiveIntegerField(default=1, help_text="Counts edits, so that a stale form is noticed.")
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="+", db_index=False)
 
@@ -101,7 +102,6 @@ class Term(models.Model):
     uid = models.CharField(max_length=KEY_LENGTH, blank=True, help_text="The id that a file gave it.")
     key = models.CharField(max_length=KEY_LENGTH, db_index=True)
     lead = models.CharField(max_length=KEY_LENGTH, help_text="See `termbank.folding.lead_of`.")
-    search_text = models.TextField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["concept", "language", "text"], name="one_row_per_term")]

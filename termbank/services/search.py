@@ -15,13 +15,13 @@ from mcgnn.core.folding import english_key
 from termbank import chinese
 from termbank.folding import has_han, search_key, tokens
 from termbank.formats.terms.records import TermRecord
-from termbank.models import Pair, Term
+from termbank.models import Concept, Pair, Term
 
 MAX_TOKENS = 40
 SHORTEST_PREFIX = 3  # fewer letters begin too many words, so they must be a whole one
 
 _STEM = 4  # endings vary with number and spelling: indices, nominalisation
-_PAIRS, _TERMS = "termbank_pair", "termbank_term"
+_PAIRS, _CONCEPTS = "termbank_pair", "termbank_concept"
 _VECTOR = "array_to_tsvector(array_remove(string_to_array(search_text, ' '), ''))"
 
 
@@ -30,7 +30,11 @@ def pair_text(zh: str, en: str) -> str:
     return " ".join(["", *tokens(search_key(zh)), "¦", *tokens(search_key(en)), ""])
 
 
-def term_text(term: TermRecord) -> str:
+def concept_text(terms: Iterable[TermRecord]) -> str:
+    return "¦".join(map(_term_text, terms))
+
+
+def _term_text(term: TermRecord) -> str:
     """The term's tokens, then the tails of its words and of its pinyin, so that a search can start inside them."""
     parts = tokens(search_key(term.text))
     variant = tokens(search_key(term.traditional)) if term.language == "zh" else tokens(english_key(term.text))
@@ -62,15 +66,17 @@ def pairs_with_any(pairs: QuerySet[Pair], terms: Iterable[tuple[str, str]]) -> Q
     return pairs.filter(_any_phrase(_PAIRS, phrases)) if phrases else pairs.none()
 
 
-def terms_matching(text: str) -> QuerySet[Term]:
+def concepts_matching(concepts: QuerySet[Concept], text: str) -> QuerySet[Concept]:
     """By any part of a Chinese or English term, or by pinyin with or without tones and spaces."""
     wanted = tokens(search_key(text))
     if not wanted:
-        return Term.objects.filter(text__contains=text.replace("\0", "").strip())
+        return concepts.filter(
+            pk__in=Term.objects.filter(text__contains=text.replace("\0", "").strip()).values("concept")
+        )
     phrases = [wanted, tokens(english_key(text))]
     if not has_han(text):
         phrases.append(["".join(letters for letters, _tone in chinese.syllables_of(text))[:40]])
-    return Term.objects.filter(_any_phrase(_TERMS, [phrase for phrase in phrases if any(phrase)]))
+    return concepts.filter(_any_phrase(_CONCEPTS, [phrase for phrase in phrases if any(phrase)]))
 
 
 def _any_phrase(table: str, phrases: Sequence[Sequence[str]]) -> Q:
@@ -90,7 +96,7 @@ def install(**kwargs: Any) -> None:
     """Runs after every migration, because SQLite drops a table's triggers whenever it rebuilds the table."""
     existing = connection.introspection.table_names()
     with transaction.atomic(), connection.cursor() as cursor:
-        for table in (table for table in (_PAIRS, _TERMS) if table in existing):
+        for table in (table for table in (_PAIRS, _CONCEPTS) if table in existing):
             index = f"{table}_search"
             if connection.vendor != "sqlite":
                 cursor.execute(f"CREATE INDEX IF NOT EXISTS {index} ON {table} USING gin (({_VECTOR}))")

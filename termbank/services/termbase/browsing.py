@@ -41,7 +41,7 @@ def find(
     concepts = Concept.objects.order_by("sort_key", "pk")
     if text := text.replace("\0", "").strip():
         exact = having_term(text)
-        concepts = concepts.filter(pk__in=search.terms_matching(text).values("concept"))
+        concepts = search.concepts_matching(concepts, text)
         concepts = concepts.order_by(Case(When(pk__in=exact, then=0), default=1), Length("sort_key"), "sort_key", "pk")
     if state:
         concepts = concepts.filter(state=state)

@@ -66,7 +66,7 @@ def overwrite(records: Mapping[int, ConceptRecord]) -> None:
     records = {pk: completed(record) for pk, record in records.items()}
     for pk, record in records.items():
         row = _concept(record, automatic=False)
-        columns = {name: getattr(row, name) for name in [*_CONCEPT_FIELDS, "sort_key", "automatic"]}
+        columns = {name: getattr(row, name) for name in [*_CONCEPT_FIELDS, "sort_key", "search_text", "automatic"]}
         Concept.stored.filter(pk=pk).update(**columns)
     Term.objects.filter(concept__in=list(records)).delete()
     Classification.objects.filter(concept__in=list(records)).delete()
@@ -104,6 +104,7 @@ def _concept(record: ConceptRecord, *, automatic: bool) -> Concept:
         source=record.source,
         everyday=record.everyday,
         sort_key=sort_key(record),
+        search_text=search.concept_text(record.terms),
     )
 
 
@@ -113,7 +114,6 @@ def _add_parts(records: Mapping[int, ConceptRecord]) -> None:
             concept_id=pk,
             key=term_key(term.language, term.text),
             lead=lead_of(term.language, term.text),
-            search_text=search.term_text(term),
             **{name: getattr(term, name) for name in _TERM_FIELDS},
         )
         for pk, record in records.items()
