@@ -22,6 +22,9 @@ from termbank.jobs.kinds import Outcome
 from termbank.jobs.running import Run
 from termbank.services import taxonomy
 
+# mcgnn names these stages in English; marking them here puts them in the catalogue.
+STAGES = (gettext_noop("Preparing the model"), gettext_noop("Preparing the pairs"), gettext_noop("Training"))
+
 
 def retrain(run: Run) -> Outcome:
     if finished := ModelVersion.objects.filter(job=run.job).first():

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from annotation.models import ModelVersion
 from mcgnn.core.errors import UserError
+from termbank.formats.outputs import Pipe
 
 MAX_BYTES = 4 << 30
 MAX_FILES = 200
@@ -58,7 +59,7 @@ def local_folder(version: ModelVersion) -> Path:
 
 def zipped(version: ModelVersion) -> Iterator[bytes]:
     """Unpacked, it is a folder that `mcgnn predict` takes."""
-    pipe = _Pipe()
+    pipe = Pipe()
     with zipfile.ZipFile(pipe, "w") as archive:
         for name in version.files:
             with (
@@ -67,8 +68,8 @@ def zipped(version: ModelVersion) -> Iterator[bytes]:
             ):
                 for chunk in content.chunks(1 << 20):
                     member.write(chunk)
-                    yield pipe.drain()
-    yield pipe.drain()
+                    yield pipe.take()
+    yield pipe.take()
 
 
 def unzip(content: IO[bytes], target: Path) -> None:
@@ -91,24 +92,3 @@ def unzip(content: IO[bytes], target: Path) -> None:
 
 def stored_name(folder: uuid.UUID, name: str) -> str:
     return f"models/{folder}/{name}"
-
-
-class _Pipe:
-    """Collects what `zipfile` writes until it is sent."""
-
-    def __init__(self) -> None:
-        self._pending = bytearray()
-
-    def write(self, data: bytes, /) -> int:
-        self._pending += data
-        return len(data)
-
-    def flush(self) -> None:
-        pass
-
-    def close(self) -> None:
-        pass
-
-    def drain(self) -> bytes:
-        data, self._pending = bytes(self._pending), bytearray()
-        return data

@@ -51,7 +51,8 @@ def corpus_page(request: HttpRequest, corpus_id: int) -> HttpResponse:
 def start_demo(request: HttpRequest) -> HttpResponse:
     user = access.user_of(request)
     access.require_administrator(user)
-    return redirect("review", demo.create(user).pk)
+    job = demo.create(user)
+    return redirect(job.result["url"]) if job.result else redirect("job", job.pk)
 
 
 @require_POST

@@ -5,7 +5,6 @@ The zip's comment, its last 64 bytes, is the SHA-256 of all that comes before it
 
 import base64
 import hashlib
-import io
 import json
 import os
 import tempfile
@@ -13,7 +12,6 @@ import zipfile
 from collections.abc import Iterator
 from datetime import timedelta
 from pathlib import Path
-from typing import Any
 
 from django.apps import apps as installed
 from django.apps.registry import Apps
@@ -25,6 +23,7 @@ from django.utils.duration import duration_iso_string
 from django.utils.translation import gettext as _
 
 from mcgnn.core.errors import UserError
+from termbank.formats.outputs import Pipe
 from termbank.services.database import chunks, snapshot
 
 FORMAT = 1
@@ -68,7 +67,7 @@ def write(path: Path) -> None:
 
 def stream() -> Iterator[bytes]:
     """The backup's bytes, as of one moment. People go on working meanwhile."""
-    digest, pipe = hashlib.sha256(), _Pipe()
+    digest, pipe = hashlib.sha256(), Pipe()
     with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.comment = b"0" * DIGEST_LENGTH
         for _step in _fill(archive):
@@ -118,16 +117,3 @@ def _as_text(value: object) -> str:
 
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_as_text)
-
-
-class _Pipe(io.RawIOBase):
-    def __init__(self) -> None:
-        self._parts: list[bytes] = []
-
-    def write(self, data: Any) -> int:
-        self._parts.append(bytes(data))
-        return len(data)
-
-    def take(self) -> bytes:
-        taken, self._parts = b"".join(self._parts), []
-        return taken

@@ -1,22 +1,33 @@
 """A corpus to try the product on, made from the model-written starter pairs."""
 
-from django.conf import settings
+from django.urls import reverse
 from django.utils.translation import gettext as _
-from filelock import FileLock
+from django.utils.translation import gettext_noop
 
 from mcgnn.core.errors import UserError
 from termbank import starter
-from termbank.models import Corpus, User
+from termbank.jobs import queue
+from termbank.jobs.kinds import Kind, Outcome
+from termbank.jobs.running import Run, run_job
+from termbank.models import Corpus, Job, User
 from termbank.services import importing
 
 NAME = "Demo"
+CREATE = Kind(gettext_noop("Make the demo"), "termbank.services.demo.run_create")
 
 
-def create(user: User) -> Corpus:
-    """Its labels are suggestions, like any that no person has checked. Asking again gives the same corpus."""
-    with FileLock(settings.HOME / "demo.lock"):  # a double click
-        if corpus := Corpus.objects.filter(is_demo=True).first():
-            return corpus
-        if Corpus.stored.filter(name=NAME, is_demo=False).exists():
-            raise UserError(_("There is already a corpus named %(name)s.") % {"name": NAME})
-        return importing.store(NAME, [importing.Source("starter", starter.pairs())], user=user, demo=True).corpus
+def create(user: User) -> Job:
+    """It takes a second or two, so it is done at once unless a worker got there first."""
+    job = queue.enqueue(CREATE, user=user, lock=importing.lock_for(NAME))
+    run_job(job.pk)
+    job.refresh_from_db()
+    return job
+
+
+def run_create(run: Run) -> Outcome:
+    """Its labels are suggestions, like any that no person has checked. Asking again adds nothing."""
+    if Corpus.stored.filter(name=NAME, is_demo=False).exists():
+        raise UserError(_("There is already a corpus named %(name)s.") % {"name": NAME})
+    source = importing.Source("starter", starter.pairs())
+    batch = importing.store(NAME, [source], user=run.job.user, demo=True, confirm=run.confirm)
+    return Outcome(_("The demo is ready."), {"url": reverse("review", args=[batch.corpus_id])})
