@@ -5,6 +5,7 @@ python -m benchmarks.files.alignment textbook-unlabelled.jsonl --skip 1000
 
 import argparse
 import math
+import statistics
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -87,12 +88,13 @@ def main() -> None:
         scores = f"{baseline:11.3f} {f1(made.reference, found):11.3f} {two_sided:15.3f}"
         print(f"{seed:4}  {scores} {doubtful:9} {len(wrong):6} {caught:19}", flush=True)
 
-    seconds = []
-    for copies in (1, 10):  # the same sentences again, so that only the search is timed
+    def searching(copies: int) -> float:  # the same sentences again, so that the encoder is not timed
         began = time.process_time()
         texts.align(zh * copies, en * copies, embed)
-        seconds.append(time.process_time() - began)
-    print(f"Searching ten times the text takes {seconds[1] / seconds[0]:.1f} times the CPU time ({seconds[1]:.0f} s).")
+        return time.process_time() - began
+
+    ratios = [searching(10) / statistics.mean(searching(1) for _ in range(3)) for _ in range(3)]
+    print(f"Searching ten times the text takes {statistics.median(ratios):.1f} times the CPU time.")
 
 
 if __name__ == "__main__":

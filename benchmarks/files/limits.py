@@ -70,9 +70,9 @@ def refusals(folder: Path) -> Iterator[Path]:
     with (path := folder / "huge.tsv").open("wb") as out:
         out.truncate(1_100_000_000)
     yield path
-    with zipfile.ZipFile(path := folder / "bomb.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
-        with archive.open("xl/workbook.xml", "w") as member:
-            member.writelines(b" " * 1_000_000 for _ in range(300))
+    path = folder / "bomb.xlsx"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive, archive.open("xl/workbook.xml", "w") as member:
+        member.writelines(b" " * 1_000_000 for _ in range(300))
     yield path
     laughs = (f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
     yield repeated(folder / "entities.tmx", '<!DOCTYPE tmx [<!ENTITY e0 "ha">', laughs, "]><tmx>&e12;</tmx>")

@@ -77,9 +77,7 @@ def main() -> None:
         reviewed = [record for record in records if record["state"] == "reviewed"]
         assert list(map(content, exported(ours, "b", folder))) == list(map(content, reviewed))
         spans = sum(len(record["terms"]) for record in reviewed)
-        print(
-            f"{len(records)} tasks loaded; {len(reviewed)} reviewed pairs came back with all {spans} spans and their links"
-        )
+        print(f"{len(records)} tasks loaded; {len(reviewed)} came back reviewed, with {spans} spans and all links")
 
 
 if __name__ == "__main__":

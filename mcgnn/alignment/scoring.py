@@ -27,6 +27,11 @@ class Weights:
     heading: float = 6.0  # for merging a heading with body text
     usual_similarity: float = 0.65
     length_ratio: float = 1.0
+    caution: float = 2.0  # by how much the scores overstate the odds, for judging doubt
+
+    def softened(self) -> "Weights":
+        costs = ("similarity", "length", "merge", "omission", "paragraph", "heading")
+        return replace(self, **{name: getattr(self, name) / self.caution for name in costs})
 
 
 @dataclass(frozen=True)

@@ -41,9 +41,9 @@ def align(zh: Text, en: Text, weights: Weights, step: Callable[[], None] = lambd
     band = _band(zh, en, step)
     weights = _calibrated(zh, en, _path(zh, en, band, replace(weights, length=0), step), weights)
     path = _path(zh, en, band, weights, step)
-    forward, _moves = _sweep(zh, en, band, weights, np.logaddexp, step)
+    forward, _moves = _sweep(zh, en, band, weights.softened(), np.logaddexp, step)
     mirrored = (len(en) - band[1][::-1], len(en) - band[0][::-1])
-    backward, _moves = _sweep(zh.backwards(), en.backwards(), mirrored, weights, np.logaddexp, step)
+    backward, _moves = _sweep(zh.backwards(), en.backwards(), mirrored, weights.softened(), np.logaddexp, step)
 
     def share_of_paths(row: int, column: int) -> float:
         through = forward[row][column - band[0][row]] + backward[len(zh) - row][band[1][row] - column]

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from annotation.services import repairing
 from mcgnn.core import pairs as core
 from termbank.models import Corpus, Pair
+from tests.e2e.test_accessibility import faults
 from tests.support.corpora import exported, hard_text, labelled, make_corpus, run_jobs
 from tests.support.files import as_bytes, read, terms_of, texts_of, without_starter, written
 
@@ -40,6 +41,7 @@ def test_files_are_previewed_imported_and_undone(visit, administrator):
     expect(page.get_by_role("cell", name="heaven", exact=True)).to_be_visible()
     page.get_by_label("<i>GRAM").select_option("Syn")
     page.check("#reviewed")
+    assert not faults(page)
     page.get_by_role("button", name="Import").click()
     page.wait_for_url(re.compile("/jobs/"))
     run_jobs()
@@ -96,6 +98,7 @@ def test_repairs_by_keyboard(visit, administrator):
     press(page, "m")
     assert rows()[0] == ("主语在前。它是名词。", "The subject is frist. It is a noun.")
     press(page, "s")
+    assert not faults(page)
     for key in ("Tab", "ArrowRight"):
         page.keyboard.press(key)
     press(page, "Enter")
@@ -120,5 +123,6 @@ def test_a_stale_correction_keeps_what_was_typed(visit, administrator):
     expect(page.get_by_role("alert")).to_contain_text("Someone changed these pairs")
     expect(page.locator(".current")).to_contain_text("heaven")
     expect(page.get_by_label("English")).to_have_value("the sky")
+    assert not faults(page)
     press(page, "Control+Enter")
     assert rows() == [("\n天\r\n空", "the sky")]
