@@ -1,0 +1,1 @@
+"""Load benchmarks and the fault drill. docs/performance.md describes them."""
