@@ -105,7 +105,7 @@ def undo(user: User, decision: Decision) -> int:
     access.require(user, decision.corpus_id, Role.REVIEWER if decision.author_id == user.pk else Role.CURATOR)
     change = revisions.Change(user, Revision.Kind.UNDO, uuid.uuid5(decision.id, "undo"))
     categories = taxonomy.load()
-    made = Revision.objects.filter(change_set=decision.id)
+    made = Revision.objects.filter(change_set=decision.id, kind=Revision.Kind.BULK)
     for pair_ids in chunks(list(made.values_list("pair_id", flat=True)), STEP):
         with transaction.atomic():
             pairs = {pair.pk: pair for pair in revisions.locked(pair_ids) if not pair.superseded}

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.translation import get_language, gettext
 
 from annotation.api import review_shapes
-from annotation.services import glossary, guideline, reading, workbench
+from annotation.services import claims, glossary, guideline, reading, workbench
 from annotation.views import editor_strings
 from annotation.views.review_forms import CandidateFilters, QueueFilters, ReadingPlace
 from termbank.models import Corpus, Document, Pair, Role
@@ -65,7 +65,7 @@ def read(request: HttpRequest, corpus_id: int) -> HttpResponse:
     documents = Document.objects.filter(corpus=corpus)
     document_id = pair.document_id if pair else place.chosen("document")
     document = get_object_or_404(documents, pk=document_id) if document_id else documents.first()
-    pairs = Pair.objects.filter(corpus=corpus, document=document.pk if document else 0).order_by("position")
+    pairs = Pair.objects.filter(document=document.pk if document else 0).order_by("position")
     number = request.GET.get("page") or (pair and pairs.filter(position__lt=pair.position).count() // READING_PAGE + 1)
     page = Paginator(pairs.select_related("revision").defer("search_text"), READING_PAGE).get_page(number)
     context = {
@@ -92,6 +92,7 @@ def _config(request: HttpRequest, corpus: Corpus, **values: Any) -> dict[str, An
         "account": f"{user.pk}-{user.date_joined.timestamp():.3f}",
         "reviews": role >= Role.REVIEWER,
         "curates": role >= Role.CURATOR,
+        "claimSeconds": claims.DURATION.total_seconds(),
         "csrfCookie": settings.CSRF_COOKIE_NAME,
         "api": reverse("api-queue", args=[0]).removesuffix("corpora/0/queue/"),
         "urls": {

@@ -37,7 +37,7 @@ export async function call(method, path, data, options = {}) {
     });
     answer = response.status === 204 ? null : await response.json();
   } catch {
-    throw new Failure(0);
+    throw new Failure(response && !response.ok ? response.status : 0);
   }
   if (!response.ok) throw new Failure(response.status, answer?.error);
   return answer;

@@ -27,7 +27,10 @@ class Candidates extends Component {
 
   async load(rows) {
     try {
-      const page = await call("GET", `corpora/${config.corpus}/candidates/`, { ...config.filters, offset: rows.length });
+      const page = await call("GET", `corpora/${config.corpus}/candidates/`, {
+        ...config.filters,
+        offset: rows.length,
+      });
       const known = new Set(rows.map(nameOf));
       this.setState({ rows: [...rows, ...page.results.filter((row) => !known.has(nameOf(row)))], more: page.more });
     } catch (failure) {
@@ -37,7 +40,9 @@ class Candidates extends Component {
 
   choose(at) {
     if (!this.state.rows?.[at]) return;
-    this.setState({ at }, () => document.querySelector(".candidates [aria-current=true]").scrollIntoView({ block: "nearest" }));
+    this.setState({ at }, () =>
+      document.querySelector(".candidates [aria-current=true]").scrollIntoView({ block: "nearest" }),
+    );
   }
 
   decided(candidate, batch) {
@@ -59,9 +64,12 @@ class Candidates extends Component {
       <div role="status">
         ${batch && html`<div class="notice success row"><${BatchReport} key=${batch.id} batch=${batch} onUndone=${this.undone} /></div>`}
       </div>
-      ${chosen ? html`<div class="triage">
+      ${
+        chosen
+          ? html`<div class="triage">
         <div class="card candidates">
-          <ul>${rows.map((row, index) => html`<li key=${nameOf(row)}>
+          <ul>${rows.map(
+            (row, index) => html`<li key=${nameOf(row)}>
             <${Button} aria-current=${index === at} onClick=${() => this.choose(index)}>
               <span><${Term} side="zh" text=${row.zh} /> <${Term} side="en" text=${row.en} /></span>
               <span class="number" title=${t("Suggested occurrences")}>${row.count.toLocaleString()}</span>
@@ -69,7 +77,8 @@ class Candidates extends Component {
                 ${row.confidence !== null && html` <span class="muted">${t("{percent} sure", { percent: percent(row.confidence) })}</span>`}</span>
               <progress aria-hidden="true" data-category=${row.category} value=${row.count} max=${most} />
             <//>
-          </li>`)}</ul>
+          </li>`,
+          )}</ul>
           ${more && html`<button type="button" class="more" onClick=${() => this.load(rows)}>${t("Show more")}</button>`}
         </div>
         <section class="card" aria-labelledby="chosen">
@@ -77,13 +86,18 @@ class Candidates extends Component {
           <${Panel} key=${nameOf(chosen) + undos} ...${chosen} onReady=${(panel) => (this.#panel = panel)}
             onDecided=${(made) => this.decided(chosen, made)} />
         </section>
-      </div>` : html`<p class="empty">${t("No suggested term pair is waiting here. Change the filters, or pre-annotate the corpus from its overview.")}</p>`}
+      </div>`
+          : html`<p class="empty">${t("No suggested term pair is waiting here. Change the filters, or pre-annotate the corpus from its overview.")}</p>`
+      }
       <details class="card batches">
         <summary>${t("Recent batches")}</summary>
         <${Fetched} key="${batch?.id} ${undos}" path="corpora/${config.corpus}/decisions/">
-          ${(batches) => html`<ul>${batches.map((each) => html`<li key=${each.id} class="row">
+          ${(batches) =>
+            html`<ul>${batches.map(
+              (each) => html`<li key=${each.id} class="row">
             <strong>${each.author}</strong><${BatchReport} batch=${each} onUndone=${this.undone} />
-          </li>`)}</ul>`}
+          </li>`,
+            )}</ul>`}
         <//>
       </details>`;
   }

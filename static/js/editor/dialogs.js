@@ -49,51 +49,67 @@ function Everywhere({ session, onClose }) {
 
 function Help({ onClose }) {
   const sections = [
-    [t("The pair"), [
-      [["Enter"], t("Accept everything shown and move on")],
-      [["S"], t("Skip")],
-      [["B"], t("Go back")],
-      [["Ctrl+S"], t("Save the decisions so far and stay")],
-      [["Z", "Shift+Z"], t("Undo, redo")],
-      [["F"], t("Flag with a comment")],
-      [["H"], t("History")],
-      [["G"], t("Guideline")],
-    ]],
-    [t("The term in focus"), [
-      [["1", "…", "9"], t("Set the category of both sides")],
-      [["Space", "A"], t("Accept this term pair")],
-      [["X", "Delete"], t("Reject this term pair")],
-      [["Shift+X"], t("Remove this span only")],
-      [["L"], t("Link another term to it")],
-      [["U"], t("Unlink")],
-      [["E"], t("No equivalent")],
-      [["D"], t("Decide all its occurrences at once")],
-    ]],
-    [t("Moving and marking"), [
-      [["←", "→"], t("Previous or next term")],
-      [["↑", "↓"], t("The other side")],
-      [["N"], t("New term: move the cursor, then press Space")],
-      [[",", "."], t("Move the end by a character (or Shift and arrows)")],
-      [["<", ">"], t("Move the end by a word")],
-      [["[", "]"], t("Move the start by a character")],
-      [["{", "}"], t("Move the start by a word")],
-      [["Esc"], t("Cancel, or leave the term")],
-    ]],
-    [t("With the mouse"), [
-      [[], t("Select text, or double-click a word, to mark a term.")],
-      [[], t("The next selection on the other side is its counterpart.")],
-      [[], t("Select across a term to resize it. Shift and click links another term to it.")],
-      [[], t("Hold Alt to select text for copying.")],
-    ]],
+    [
+      t("The pair"),
+      [
+        [["Enter"], t("Accept everything shown and move on")],
+        [["S"], t("Skip")],
+        [["B"], t("Go back")],
+        [["Ctrl+S"], t("Save the decisions so far and stay")],
+        [["Z", "Shift+Z"], t("Undo, redo")],
+        [["F"], t("Flag with a comment")],
+        [["H"], t("History")],
+        [["G"], t("Guideline")],
+      ],
+    ],
+    [
+      t("The term in focus"),
+      [
+        [["1", "…", "9"], t("Set the category of both sides")],
+        [["Space", "A"], t("Accept this term pair")],
+        [["X", "Delete"], t("Reject this term pair")],
+        [["Shift+X"], t("Remove this span only")],
+        [["L"], t("Link another term to it")],
+        [["U"], t("Unlink")],
+        [["E"], t("No equivalent")],
+        [["D"], t("Decide all its occurrences at once")],
+      ],
+    ],
+    [
+      t("Moving and marking"),
+      [
+        [["←", "→"], t("Previous or next term")],
+        [["↑", "↓"], t("The other side")],
+        [["N"], t("New term: move the cursor, then press Space")],
+        [[",", "."], t("Move the end by a character (or Shift and arrows)")],
+        [["<", ">"], t("Move the end by a word")],
+        [["[", "]"], t("Move the start by a character")],
+        [["{", "}"], t("Move the start by a word")],
+        [["Esc"], t("Cancel, or leave the term")],
+      ],
+    ],
+    [
+      t("With the mouse"),
+      [
+        [[], t("Select text, or double-click a word, to mark a term.")],
+        [[], t("The next selection on the other side is its counterpart.")],
+        [[], t("Select across a term to resize it. Shift and click links another term to it.")],
+        [[], t("Hold Alt to select text for copying.")],
+      ],
+    ],
   ];
   return html`<${Dialog} wide title=${t("Keys")} onClose=${onClose}>
     <div class="keys">
-      ${sections.map(([title, rows]) => html`<section>
+      ${sections.map(
+        ([title, rows]) => html`<section>
         <h3>${title}</h3>
-        <ul>${rows.map(([keys, meaning]) => html`<li>
+        <ul>${rows.map(
+          ([keys, meaning]) => html`<li>
           ${keys.length > 0 && html`<span>${keys.map((key) => (key === "…" ? key : html`<kbd>${key}</kbd>`))}</span>`}${meaning}
-        </li>`)}</ul>
-      </section>`)}
+        </li>`,
+        )}</ul>
+      </section>`,
+      )}
     </div>
   <//>`;
 }

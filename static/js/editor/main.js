@@ -21,11 +21,13 @@ function Editor({ session }) {
       <${Notices} session=${session} />
       <div class="row controls">
         ${command(COMMANDS.back, t("Back"), "B", { disabled: !session.trail.length && !work?.pair.before })}
-        ${editable && [
-          command({ type: "undo" }, t("Undo"), "Z", { disabled: !work.past.length }),
-          command({ type: "redo" }, t("Redo"), "⇧Z", { disabled: !work.future.length }),
-          command(COMMANDS.flag, t("Flag"), "F"),
-        ]}
+        ${
+          editable && [
+            command({ type: "undo" }, t("Undo"), "Z", { disabled: !work.past.length }),
+            command({ type: "redo" }, t("Redo"), "⇧Z", { disabled: !work.future.length }),
+            command(COMMANDS.flag, t("Flag"), "F"),
+          ]
+        }
         <${SaveState} session=${session} />
         ${editable && command(COMMANDS.skip, t("Skip"), "S")}
         ${work && command(COMMANDS.save, editable ? t("Accept and next") : t("Next"), "Enter", { class: "primary", id: "accept" })}
@@ -40,10 +42,13 @@ function Pair({ session, command }) {
   const states = { partly_reviewed: t("partly reviewed"), reviewed: t("reviewed") };
   const button = (id, label) => html` <${Button} onClick=${() => session.open(id)}>${label}<//>`;
   return html`
-    ${pair.superseded && html`<div class="notice warning">
+    ${
+      pair.superseded &&
+      html`<div class="notice warning">
       ${t("The text of this pair was repaired. This is the old text, which cannot be edited.")}
       ${pair.successors.map((id) => button(id, t("Open the repaired pair")))}
-    </div>`}
+    </div>`
+    }
     ${pair.opinions.length > 0 && html`<${Opinions} session=${session} />`}
     <section class="card pair" aria-label=${t("The pair")}>
       <div class="row about">
@@ -79,7 +84,8 @@ function End({ session: { queue, outbox, reviewed } }) {
 function SaveState({ session: { outbox, work } }) {
   const count = outbox.entries.length;
   const state = count ? "waiting" : work && isEdited(work) ? "draft" : "saved";
-  const waiting = outbox.obstacle || count > outbox.waiting.length ? t("Not saved yet: {count}", { count }) : t("Saving…");
+  const waiting =
+    outbox.obstacle || count > outbox.waiting.length ? t("Not saved yet: {count}", { count }) : t("Saving…");
   const text = { waiting, draft: t("Draft kept"), saved: t("All saved") }[state];
   return html`<span id="save-state" class="push muted" data-state=${state}>${config.reviews && text}</span>`;
 }
@@ -91,25 +97,58 @@ function Notices({ session }) {
   const button = (label, onClick) => html`<${Button} onClick=${onClick}>${label}<//>`;
   const notice = (tone, ...parts) => html`<div class="notice row ${tone}">${parts}</div>`;
   const problem = (entry) => {
-    const { pair: { key }, problem: { kind, message } } = entry;
+    const {
+      pair: { key },
+      problem: { kind, message },
+    } = entry;
     if (kind === "conflict") {
       const compare = button(t("Compare the versions"), () => session.set({ dialog: { name: "conflict", entry } }));
       return notice("warning", t("Pair {key} was changed while you worked on it.", { key }), compare);
     }
-    return notice("error", t("Pair {key} was not saved: {message}", { key, message }), entry.body.comment,
-      entry.body.terms && button(t("Open"), () => session.editRefused(entry)), button(t("Discard"), () => session.dismiss(entry)));
+    return notice(
+      "error",
+      t("Pair {key} was not saved: {message}", { key, message }),
+      entry.body.comment,
+      entry.body.terms && button(t("Open"), () => session.editRefused(entry)),
+      button(t("Discard"), () => session.dismiss(entry)),
+    );
   };
   return html`<div class="notices" role="status">
     ${session.atRisk && notice("error", t("This browser refuses to store your work. Keep the page open until all is saved."))}
     ${obstacle === "away" && notice("warning", t("The server is not answering. Go on: your work is kept in this browser and sent when it is back."))}
-    ${obstacle === "login" && notice("warning", t("Your login has expired. Your work is kept in this browser and sent once you log in as {name}.", { name: config.user }),
-      html`<a class="button" href=${config.urls.login} target="_blank">${t("Log in")}</a>`)}
+    ${
+      obstacle === "login" &&
+      notice(
+        "warning",
+        t("Your login has expired. Your work is kept in this browser and sent once you log in as {name}.", {
+          name: config.user,
+        }),
+        html`<a class="button" href=${config.urls.login} target="_blank">${t("Log in")}</a>`,
+      )
+    }
     ${outbox.entries.filter((entry) => entry.problem).map(problem)}
-    ${drafts.length > 0 && notice("", t("Other pairs with unsaved work: {count}", { count: drafts.length }),
-      button(t("Open {key}", drafts[0].pair), () => session.open(drafts[0].pair.id)),
-      button(t("Discard"), () => confirm(t("Discard your unsaved work on {key}?", drafts[0].pair)) && session.discardDraft(drafts[0].pair.id)))}
-    ${batch && notice("success", html`<${BatchReport} key=${batch.id} batch=${batch} onUndone=${() => queue.refresh()} />`,
-      html`<${Button} class="plain push" onClick=${() => session.set({ batch: null })}>${t("Close")}<//>`)}
+    ${
+      drafts.length > 0 &&
+      notice(
+        "",
+        t("Other pairs with unsaved work: {count}", { count: drafts.length }),
+        button(t("Open {key}", drafts[0].pair), () => session.open(drafts[0].pair.id)),
+        button(
+          t("Discard"),
+          () =>
+            confirm(t("Discard your unsaved work on {key}?", drafts[0].pair)) &&
+            session.discardDraft(drafts[0].pair.id),
+        ),
+      )
+    }
+    ${
+      batch &&
+      notice(
+        "success",
+        html`<${BatchReport} key=${batch.id} batch=${batch} onUndone=${() => session.lookAgain()} />`,
+        html`<${Button} class="plain push" onClick=${() => session.set({ batch: null })}>${t("Close")}<//>`,
+      )
+    }
   </div>`;
 }
 
@@ -117,7 +156,9 @@ const Progress = ({ session: { reviewed } }) => html`
   <span class="muted">${t("{count} of {total} reviewed", { count: reviewed.toLocaleString(), total: config.total.toLocaleString() })}</span>
   <progress aria-label=${t("Progress")} value=${reviewed} max=${config.total || 1} />`;
 
-const [editor, aside, progress, filters] = ["editor", "beside", "progress", "filters"].map((id) => document.getElementById(id));
+const [editor, aside, progress, filters] = ["editor", "beside", "progress", "filters"].map((id) =>
+  document.getElementById(id),
+);
 const session = new Session(() => {
   const key = session.work?.pair.key ?? "";
   if (editor.dataset.pair !== key) scrollTo(0, 0);

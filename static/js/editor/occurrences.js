@@ -21,7 +21,7 @@ export class Occurrences extends Component {
     const { zh, en, except } = this.props;
     let { open, decided } = this.state;
     try {
-      for (let after = 0; after !== null && open.length < MOST && !this.#gone; ) {
+      for (let after = 0; after !== null && open.length < MOST && !this.#gone;) {
         const page = await call("GET", `corpora/${config.corpus}/occurrences/`, { zh, en, after });
         const found = page.results.filter(({ pair }) => pair !== except);
         for (const each of found) if (each.status === "overlaps") this.state.unticked.add(each);
@@ -86,10 +86,12 @@ export class Occurrences extends Component {
     const ticked = !this.state.unticked.has(occurrence);
     const toggle = (event) => tickable && !event.target.closest("a, input") && this.#tick([occurrence], !ticked);
     return html`<li class=${tickable && !ticked ? "unticked" : ""} onClick=${toggle}>
-      ${tickable
-        ? html`<input type="checkbox" checked=${ticked} aria-label=${occurrence.zh || occurrence.en}
+      ${
+        tickable
+          ? html`<input type="checkbox" checked=${ticked} aria-label=${occurrence.zh || occurrence.en}
             onChange=${(event) => this.#tick([occurrence], event.target.checked)} />`
-        : html`<span></span>`}
+          : html`<span></span>`
+      }
       ${excerpt("zh")} ${excerpt("en")}
       <span class="where">
         <a href=${pairUrl(occurrence.pair)} target="_blank" tabindex=${tickable ? -1 : 0}>${occurrence.document}</a>
@@ -101,9 +103,14 @@ export class Occurrences extends Component {
   render({ category: suggested }, { open, decided, loading, sending, failure, shown, category }) {
     const count = this.ticked.length;
     const idle = loading || sending || !count;
-    const accept = suggested && category !== suggested ? t("Accept {count} as {category}", { count, category: categoryName(category) }) : t("Accept {count}", { count });
+    const accept =
+      suggested && category !== suggested
+        ? t("Accept {count} as {category}", { count, category: categoryName(category) })
+        : t("Accept {count}", { count });
     return html`<div class="occurrences" aria-busy=${loading && !failure}>
-      ${config.reviews && html`<div class="row verdicts">
+      ${
+        config.reviews &&
+        html`<div class="row verdicts">
         <label><input type="checkbox" checked=${count > 0 && count === open.length} onChange=${(event) => this.#tick(open, event.target.checked)} />
           ${" "}${t("{count} of {total} ticked", { count, total: open.length })}</label>
         <select class="push" aria-label=${t("Category")} value=${category} onChange=${(event) => this.setState({ category: event.target.value })}>
@@ -112,17 +119,24 @@ export class Occurrences extends Component {
         </select>
         <button type="button" class="primary" disabled=${idle || !category} onClick=${() => this.decide("accept")}>${accept}</button>
         <button type="button" class="danger" disabled=${idle} onClick=${() => this.decide("reject")}>${t("Reject {count}", { count })}</button>
-      </div>`}
+      </div>`
+      }
       ${failure && html`<p class="notice error" role="alert">${explain(failure)}</p>`}
       ${!loading && !open.length && html`<p class="muted">${t("No other occurrence is waiting for a decision.")}</p>`}
       <ul>${open.slice(0, shown).map((each) => this.#row(each, config.reviews))}</ul>
       ${loading && !failure && html`<p class="muted">${t("Loading…")}</p>`}
-      ${open.length > shown && html`<p><button type="button" onClick=${() => this.setState({ shown: shown + 5 * SHOWN })}>
-        ${t("Show more ({count} not shown)", { count: open.length - shown })}</button></p>`}
-      ${decided.length > 0 && html`<details>
+      ${
+        open.length > shown &&
+        html`<p><button type="button" onClick=${() => this.setState({ shown: shown + 5 * SHOWN })}>
+        ${t("Show more ({count} not shown)", { count: open.length - shown })}</button></p>`
+      }
+      ${
+        decided.length > 0 &&
+        html`<details>
         <summary>${t("Already decided, and left as they are: {count}", { count: decided.length })}</summary>
         <ul>${decided.slice(0, shown).map((each) => this.#row(each, false))}</ul>
-      </details>`}
+      </details>`
+      }
     </div>`;
   }
 }

@@ -47,22 +47,27 @@ export class Outbox {
 
   async #send() {
     clearTimeout(this.#timer);
-    for (let entry; (entry = this.waiting[0]); ) {
+    // A save that the server fails on holds up only the later ones of its own pair.
+    const held = new Set();
+    let obstacle = "";
+    for (let entry; (entry = this.waiting.find(({ pair }) => !held.has(pair.id)));) {
       try {
         const answer = await call("POST", entry.path, entry.body);
         this.shelf.remove(entry.body.id);
         this.onAnswer(entry, answer);
-      } catch ({ kind, message, details }) {
+      } catch ({ kind, status, message, details }) {
         if (kind === "away" || kind === "login") {
-          this.obstacle = kind;
-          this.#timer = setTimeout(() => this.flush(), RETRY);
-          return;
+          obstacle = kind;
+          held.add(entry.pair.id);
+          if (status === 500) continue;
+          break;
         }
         const failed = { ...entry, problem: { kind, message, details } };
         this.shelf.put(entry.body.id, failed);
         this.onAnswer(failed, null);
       }
     }
-    this.obstacle = "";
+    this.obstacle = obstacle;
+    if (obstacle) this.#timer = setTimeout(() => this.flush(), RETRY);
   }
 }

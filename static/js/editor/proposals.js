@@ -34,7 +34,11 @@ export function withProposal(pair, spans, span, known, usual) {
   }
   const guess = pair.blind ? "" : known.category || commonest(spans) || usual;
   const category = span.category || hint || guess;
-  return list.groupChanged(result, result.find(({ id }) => id === span.id), { category });
+  return list.groupChanged(
+    result,
+    result.find(({ id }) => id === span.id),
+    { category },
+  );
 }
 
 /** Link to the first range that is free, or to an unlinked span that stands there. */

@@ -16,6 +16,7 @@ export class Queue {
   #seen = new Set();
   #open = new Set(); // seen, but not known to be saved: a ranked queue would offer them again
   #release = new Set();
+  #claimedAt = 0;
   #busy = false;
   #again = false;
   #timer;
@@ -25,7 +26,12 @@ export class Queue {
     Object.assign(this, { currentId, onUpdate });
   }
 
+  /** Nothing, after a long pause: others may hold these pairs by now, so the server is asked first if it is there. */
   take() {
+    if (Date.now() - this.#claimedAt > config.claimSeconds * 1000 && !this.failure) {
+      this.ended = false;
+      return null;
+    }
     const pair = this.ahead.shift();
     if (pair) this.continueAfter(pair.id);
     return pair;
@@ -67,6 +73,7 @@ export class Queue {
       for (const { id } of this.ahead) this.#release.delete(id);
       this.ended = answer.pairs.length < AHEAD;
       this.failure = null;
+      this.#claimedAt = Date.now();
       current = answer.current;
     } catch (failure) {
       this.failure = failure;

@@ -76,7 +76,8 @@ const MOVES = {
     return { ...work, focus: target?.id ?? null };
   },
 
-  escape: (work) => (work.cursor || work.linking ? { ...work, ...CALM, fresh: work.fresh } : { ...work, ...CALM, focus: null }),
+  escape: (work) =>
+    work.cursor || work.linking ? { ...work, ...CALM, fresh: work.fresh } : { ...work, ...CALM, focus: null },
   comment: (work, { text }) => ({ ...work, comment: text }),
   notice: (work, { notice, id = work.focus }) => ({ ...work, ...CALM, notice, focus: id }),
 };
@@ -86,7 +87,10 @@ const EDITS = {
   cursor: (work, action, span) => {
     const free = (side) => textOf(work.pair, side).words.filter((w) => !work.spans.some((each) => overlap(each, w)));
     const words = free(span?.side ?? "zh");
-    const word = work.linking || wants(work) ? wordAcross(work, span) : (words.find((w) => w.start >= (span?.end ?? 0)) ?? words[0]);
+    const word =
+      work.linking || wants(work)
+        ? wordAcross(work, span)
+        : (words.find((w) => w.start >= (span?.end ?? 0)) ?? words[0]);
     const anywhere = textOf(work.pair, "zh").words[0] ?? textOf(work.pair, "en").words[0];
     return { ...work, cursor: list.placeOf(word ?? anywhere) };
   },
@@ -94,7 +98,9 @@ const EDITS = {
   /** Text was selected. It resizes the span under it, gives the fresh span its counterpart, or starts a new term. */
   select: (work, { range, extend }) => {
     const [under] = work.spans.filter((each) => overlap(each, range));
-    const host = work.spans.find(({ id }) => id === (work.linking ?? (extend || wants(work) ? work.focus : work.fresh)));
+    const host = work.spans.find(
+      ({ id }) => id === (work.linking ?? (extend || wants(work) ? work.focus : work.fresh)),
+    );
     if (host && under?.group !== host.group) {
       if (extend || work.linking) return counterpart(work, work.spans, host, range);
       const isFree = !under || !list.isLinked(work.spans, under) || !list.isLinked(work.spans, host);
@@ -147,7 +153,8 @@ const EDITS = {
 
   /** Replace everything with a stored version. An unfinished one leaves the other suggestions open. */
   load: (work, { terms, state }) => {
-    const open = state === "reviewed" ? [] : work.pair.suggestions.filter((s) => !terms.some((term) => overlap(s, term)));
+    const open =
+      state === "reviewed" ? [] : work.pair.suggestions.filter((s) => !terms.some((term) => overlap(s, term)));
     return edited(work, list.tidy(list.fromTerms([terms, "confirmed"], [open, "suggested"])), { focus: null });
   },
 
@@ -167,7 +174,9 @@ const EDITS = {
 
 const SPAN_EDITS = {
   accept: (work, action, span) =>
-    span.category ? edited(work, list.confirmed(work.spans, span)) : { ...work, focus: span.id, notice: "chooseCategory" },
+    span.category
+      ? edited(work, list.confirmed(work.spans, span))
+      : { ...work, focus: span.id, notice: "chooseCategory" },
 
   reject: (work, action, span) => {
     const spans = withoutProposal(work.spans, span).filter((each) => each.group !== span.group);
@@ -179,7 +188,10 @@ const SPAN_EDITS = {
   remove: (work, action, span) => {
     const spans = list.tidy(list.confirmed(work.spans, span).filter((each) => each.id !== span.id));
     const left = spans.find((each) => each.group === span.group);
-    return edited(work, spans, { focus: left?.id ?? null, fresh: left && !list.isLinked(spans, left) ? left.id : null });
+    return edited(work, spans, {
+      focus: left?.id ?? null,
+      fresh: left && !list.isLinked(spans, left) ? left.id : null,
+    });
   },
 
   unlink: (work, { focus }, span) => {
@@ -240,22 +252,11 @@ function wordAcross(work, range) {
 
 function travel(work, from, to) {
   if (!work[from].length) return work;
-  return { ...work, ...CALM, spans: work[from].at(-1), [from]: work[from].slice(0, -1), [to]: [...work[to], work.spans] };
-}
-
-/** The body of a save. Unless the pair is `finished`, suggestions that nobody touched stay open. */
-export function submission(work, finished) {
-  const { pair } = work;
-  const kept = work.spans.filter((span) => finished || span.status !== "suggested");
-  const gone = pair.suggestions.filter((term) => !work.spans.some((span) => samePlace(span, term)));
   return {
-    base: pair.base,
-    follows: pair.follows ?? null,
-    state: finished ? "reviewed" : "partly_reviewed",
-    terms: list.toTerms(pair, kept),
-    rejected: gone.map(list.placeOf),
-    shown: pair.suggestions,
-    model_version: pair.model_version,
-    settles: pair.opinions.length > 0,
+    ...work,
+    ...CALM,
+    spans: work[from].at(-1),
+    [from]: work[from].slice(0, -1),
+    [to]: [...work[to], work.spans],
   };
 }

@@ -11,7 +11,11 @@ export function Sentence({ pair, side, spans, classOf = () => "", cursor, from =
   const run = (start, end) => {
     const [left, right] = cursor?.side === side ? [Math.max(start, cursor.start), Math.min(end, cursor.end)] : [0, 0];
     if (left >= right) return text.slice(start, end);
-    return [text.slice(start, left), html`<span class="cursor">${text.slice(left, right)}</span>`, text.slice(right, end)];
+    return [
+      text.slice(start, left),
+      html`<span class="cursor">${text.slice(left, right)}</span>`,
+      text.slice(right, end),
+    ];
   };
   const parts = [];
   let at = from;

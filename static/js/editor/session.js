@@ -3,12 +3,12 @@
 import { call, config, newId, pairUrl } from "./api.js";
 import { Outbox } from "./outbox.js";
 import { Queue } from "./queue.js";
-import { begin, focused, isEdited, reduce, submission } from "./reducer.js";
+import { begin, focused, isEdited, reduce } from "./reducer.js";
 import { Shelf } from "./shelf.js";
-import { carried, fromTerms, groupsOf, placeOf, signature } from "./spans.js";
-import { samePlace } from "./text.js";
+import { asSaved, includes, standing, submission } from "./saves.js";
+import { carried, placeOf } from "./spans.js";
 
-const RENEW_CLAIMS = 3 * 60_000;
+const CLAIM = config.claimSeconds * 1000;
 const STILL_NEW = 10_000; // for this long, a pair that nobody has touched follows the server's newer suggestions
 const LOOKUP_TIMEOUT = 1500;
 const DRAFT_UNDO_DEPTH = 20;
@@ -26,11 +26,16 @@ export class Session {
   #forward = [];
   #usual = "";
   #shownAt = 0;
+  #newUntil = 0;
+  #activeAt = 0;
 
   constructor(render) {
     this.render = render;
     this.outbox = new Outbox((entry, answer) => this.#answered(entry, answer), render);
-    this.queue = new Queue(() => this.work?.pair.id ?? null, (pair) => this.#updated(pair));
+    this.queue = new Queue(
+      () => this.work?.pair.id ?? null,
+      (pair) => this.#updated(pair),
+    );
   }
 
   async start() {
@@ -40,10 +45,10 @@ export class Session {
       if (this.work && isEdited(this.work)) this.#keepDraft(); // another tab may have cleared it
       this.queue.leave();
     });
-    addEventListener("pageshow", (event) => event.persisted && this.queue.refresh());
+    addEventListener("pageshow", (event) => event.persisted && this.lookAgain());
     addEventListener("beforeunload", (event) => this.atRisk && event.preventDefault());
-    setInterval(() => document.hidden || this.queue.refresh(), RENEW_CLAIMS);
-    document.addEventListener("visibilitychange", () => document.hidden || this.queue.refresh());
+    setInterval(() => Date.now() - this.#activeAt < CLAIM && this.queue.refresh(), CLAIM / 3);
+    document.addEventListener("visibilitychange", () => document.hidden || this.lookAgain());
 
     for (const entry of this.outbox.entries) if (entry.body.terms) this.queue.pass(entry.pair.id);
     if (config.pair) {
@@ -61,6 +66,12 @@ export class Session {
     return this.drafts.unstored.size + this.outbox.shelf.unstored.size > 0;
   }
 
+  /** Something may have changed behind the reviewer's back, and they are about to read the pair afresh. */
+  lookAgain() {
+    this.#newUntil = Date.now() + STILL_NEW;
+    this.queue.refresh();
+  }
+
   set(change) {
     Object.assign(this, change);
     this.render();
@@ -71,6 +82,7 @@ export class Session {
     if (!before) return;
     const { asking, ...work } = reduce(before, action);
     this.work = work;
+    this.#activeAt = Date.now();
     if (action.type === "category") this.#usual = action.code;
     if (work.spans !== before.spans || work.comment !== before.comment) this.#keepDraft();
     if (asking) this.#lookUp(work.pair, asking);
@@ -84,11 +96,12 @@ export class Session {
     const { pair } = work;
     const whole = finished || pair.blind || pair.state === "reviewed";
     if (!pair.editable || (!isEdited(work) && (pair.state === "reviewed" || !finished))) return finished && this.skip();
-    if (pair.blind && !finished && pair.state !== "reviewed") return this.dispatch({ type: "notice", notice: "draftKept" });
+    if (pair.blind && !finished && pair.state !== "reviewed")
+      return this.dispatch({ type: "notice", notice: "draftKept" });
     const lacking = work.spans.find((span) => !span.category && (whole || span.status !== "suggested"));
     if (lacking) return this.dispatch({ type: "notice", notice: "chooseCategory", id: lacking.id });
 
-    const seconds = Math.max(0, Math.round((performance.now() - this.#shownAt) / 1000));
+    const seconds = Math.max(0, Math.round((Date.now() - this.#shownAt) / 1000));
     const saved = this.#send(pair, { ...submission(work, whole), seconds });
     this.drafts.remove(pair.id);
     if (finished) this.#advance(saved);
@@ -162,8 +175,8 @@ export class Session {
 
   /** Answer a conflict by saving the refused version again, over the one that stands. */
   keepMine(entry) {
-    const { pair, body, problem } = entry;
-    const saved = this.#send({ ...pair, state: "reviewed" }, { ...body, base: problem.details.agreed.id, follows: null });
+    const { body, problem } = entry;
+    const saved = this.#send(standing(entry), { ...body, base: problem.details.agreed.id, follows: null });
     this.dismiss(entry, saved);
   }
 
@@ -195,13 +208,15 @@ export class Session {
   #advance(left) {
     this.trail = [...this.trail.slice(-TRAIL), left];
     this.#show(this.#forward.pop() ?? this.queue.take());
+    if (!this.work && !this.queue.ended) this.queue.refresh();
   }
 
   #show(pair) {
     const draft = pair && this.drafts.get(pair.id);
     // A draft keeps the pair as it was when the work began, so that saving it over a newer version is a conflict.
     this.work = pair ? { ...begin(pair), ...(draft && { ...draft, notice: "restored" }) } : null;
-    this.#shownAt = performance.now();
+    this.#shownAt = this.#activeAt = Date.now();
+    this.#newUntil = Date.now() + STILL_NEW;
     const query = new URLSearchParams(location.search);
     if (pair) query.set("pair", pair.id);
     else query.delete("pair");
@@ -231,10 +246,14 @@ export class Session {
   #answered(entry, revision) {
     if (!entry.body.terms) return;
     if (revision?.state === "reviewed") this.queue.finished(entry.pair.id);
-    if (revision?.standing === "agreed") this.reviewed += (revision.state === "reviewed") - (entry.pair.state === "reviewed");
+    if (revision?.standing === "agreed")
+      this.reviewed += (revision.state === "reviewed") - (entry.pair.state === "reviewed");
     if (entry.problem?.kind === "conflict") {
       const { agreed, superseded } = entry.problem.details;
-      if (!superseded && agreed.state === entry.body.state && same(agreed.terms, entry.body.terms)) this.dismiss(entry);
+      const agrees = !superseded && includes(entry.body, agreed);
+      if (agrees && agreed.state !== "reviewed")
+        this.keepMine(entry); // as after a batch that decided one of its terms
+      else if (agrees && includes(agreed, entry.body)) this.dismiss(entry);
       else if (!this.dialog && !(this.work && isEdited(this.work))) this.dialog = { name: "conflict", entry };
     }
     if (!this.outbox.waiting.length) this.queue.refresh();
@@ -248,28 +267,12 @@ export class Session {
       const touched = isEdited(work) || work.future.length || work.focus || work.cursor || work.comment || this.dialog;
       const unsent = this.outbox.waiting.some((entry) => entry.pair.id === pair.id);
       const outrun = work.pair.follows && pair.base === work.pair.base; // the answer left before our own save arrived
-      const isNew = performance.now() - this.#shownAt < STILL_NEW && getSelection().isCollapsed;
-      this.work = isNew && !touched && !unsent && !outrun
-        ? begin(pair)
-        : { ...work, pair: { ...work.pair, claimed_by: pair.claimed_by } };
+      const isNew = Date.now() < this.#newUntil && getSelection().isCollapsed;
+      this.work =
+        isNew && !touched && !unsent && !outrun
+          ? begin(pair)
+          : { ...work, pair: { ...work.pair, claimed_by: pair.claimed_by } };
     }
     this.render();
   }
-}
-
-function asSaved(pair, { id, state, terms, rejected }) {
-  const isOpen = (term) => ![...terms, ...rejected].some((place) => samePlace(place, term));
-  const suggestions = state === "reviewed" ? [] : pair.suggestions.filter(isOpen);
-  return { ...pair, state, terms, suggestions, opinions: [], follows: id };
-}
-
-/** The pair as the server has it after turning a save down. */
-function standing({ pair, problem }) {
-  const agreed = problem.details?.agreed;
-  return agreed ? { ...pair, state: agreed.state, terms: agreed.terms, base: agreed.id, suggestions: [] } : pair;
-}
-
-function same(...versions) {
-  const [a, b] = versions.map((terms) => groupsOf(fromTerms([terms])).map(signature).join());
-  return a === b;
 }

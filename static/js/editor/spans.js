@@ -121,7 +121,9 @@ function joinedUp(pair, spans, group, side) {
 export function carried(terms, pair) {
   const moved = [];
   for (const term of terms) {
-    const free = textOf(pair, term.side).find(term.text).filter((range) => !moved.some((m) => overlap(m, range)));
+    const free = textOf(pair, term.side)
+      .find(term.text)
+      .filter((range) => !moved.some((m) => overlap(m, range)));
     const [nearest] = free.sort((a, b) => Math.abs(a.start - term.start) - Math.abs(b.start - term.start));
     if (nearest) moved.push({ ...term, ...nearest });
   }

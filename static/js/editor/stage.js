@@ -52,7 +52,8 @@ export class Stage extends Component {
   render({ session: { work } }) {
     const span = focused(work);
     const source = work.spans.find(({ id }) => id === work.linking);
-    const classOf = (each) => (each === span ? "focus" : [span?.group, source?.group].includes(each.group) ? "related" : "");
+    const classOf = (each) =>
+      each === span ? "focus" : [span?.group, source?.group].includes(each.group) ? "related" : "";
     return html`<div class="stage" role="application" tabindex="0" aria-label=${t("Sentence pair")} aria-describedby="hint"
       ref=${(element) => (this.#element = element ?? this.#element)} onMouseDown=${this.#press}>
       ${SIDES.map((side) => html`<${Sentence} key=${side} ...${work} side=${side} classOf=${classOf} />`)}
@@ -79,7 +80,8 @@ function hintFor(work) {
   if (!work.pair.editable) hint = notices.readOnly;
   else if (work.cursor) hint = t("Arrows move, Shift and arrows extend, Space marks the term.");
   else if (work.linking) hint = t("Click or select the term to link, or choose it with the arrows and press Space.");
-  else if (work.fresh && span && isLinked(work.spans, span)) hint = t("If this is the wrong counterpart, select the right one.");
+  else if (work.fresh && span && isLinked(work.spans, span))
+    hint = t("If this is the wrong counterpart, select the right one.");
   else if (wants(work)) hint = t("Select its counterpart on the other side, or press Esc to leave it unlinked.");
   else if (span) hint = t("Select across a term to resize it. Shift and click links another term to it.");
   return notices[work.notice] ?? hint;
@@ -99,14 +101,17 @@ export function Tools({ session }) {
   const edge = (name, label) => html`<span class="edge" role="group" aria-label=${label}>
     <span aria-hidden="true">${label}</span>
     ${steps.map(([by, unit, sign, step]) =>
-      tool({ type: "resize", edge: name, by, unit }, sign, "", { "aria-label": `${label}: ${step}`, title: step }))}
+      tool({ type: "resize", edge: name, by, unit }, sign, "", { "aria-label": `${label}: ${step}`, title: step }),
+    )}
   </span>`;
   return html`<div class="tools">
     <div class="palette" role="group" aria-label=${t("Category")}>
-      ${config.categories.map(({ code, name, definition }, index) => html`<${Button} key=${code} data-category=${code}
+      ${config.categories.map(
+        ({ code, name, definition }, index) => html`<${Button} key=${code} data-category=${code}
         title=${definition} aria-pressed=${span?.category === code} onClick=${() => session.dispatch({ type: "category", code })}>
         <kbd aria-hidden="true">${index < 9 ? index + 1 : "·"}</kbd>${name}
-      <//>`)}
+      <//>`,
+      )}
     </div>
     <div class="actions" role="group" aria-label=${t("The term in focus")}>
       ${edge("start", t("Start"))} ${edge("end", t("End"))}
@@ -149,7 +154,8 @@ export function TermList({ session }) {
   const { work } = session;
   const numbers = linkNumbers(work.spans);
   const groups = groupsOf(work.spans);
-  if (!groups.length) return html`<p class="no-terms muted">${t("No terms are marked. If the pair has none, press Enter.")}</p>`;
+  if (!groups.length)
+    return html`<p class="no-terms muted">${t("No terms are marked. If the pair has none, press Enter.")}</p>`;
   return html`<ul class="terms" aria-label=${t("Term pairs")}>
     ${groups.map((group) => {
       const [{ id, category }] = group;
@@ -166,9 +172,12 @@ export function TermList({ session }) {
             ${origin?.confidence != null && html` <b class=${origin.confidence < 0.6 ? "doubtful" : ""}>${percent(origin.confidence)}</b>`}
           </span>
         <//>
-        ${work.pair.editable && html`
+        ${
+          work.pair.editable &&
+          html`
           <${Button} class="verdict" disabled=${!origin} title=${t("Accept")} aria-label="${t("Accept")}: ${term}" onClick=${act("accept")}>✓<//>
-          <${Button} class="verdict" title=${t("Reject")} aria-label="${t("Reject")}: ${term}" onClick=${act("reject")}>✕<//>`}
+          <${Button} class="verdict" title=${t("Reject")} aria-label="${t("Reject")}: ${term}" onClick=${act("reject")}>✕<//>`
+        }
       </li>`;
     })}
   </ul>`;
@@ -183,7 +192,10 @@ export function Announcement({ work }) {
   else if (span) {
     const link = isLinked(work.spans, span) ? "" : span.noEquivalent ? t("no equivalent") : t("unlinked");
     const facts = [link, categoryName(span.category) || t("No category"), originOf(group)?.name ?? t("confirmed")];
-    said = [group.map((each) => html`<${Term} side=${each.side} text=${textAt(work.pair, each)} />, `), facts.filter(Boolean).join(", ")];
+    said = [
+      group.map((each) => html`<${Term} side=${each.side} text=${textAt(work.pair, each)} />, `),
+      facts.filter(Boolean).join(", "),
+    ];
   }
   return html`<div class="visually-hidden" role="status">${work.notice ? hintFor(work) : said}</div>`;
 }

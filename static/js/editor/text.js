@@ -80,7 +80,11 @@ class Text {
   /** Every place where `string` stands as whole characters or words. */
   find(string) {
     const found = [];
-    for (let at = this.string.indexOf(string); string && at >= 0; at = this.string.indexOf(string, at + string.length)) {
+    for (
+      let at = this.string.indexOf(string);
+      string && at >= 0;
+      at = this.string.indexOf(string, at + string.length)
+    ) {
       const start = lengthOf(this.string.slice(0, at));
       const range = { side: this.side, start, end: start + lengthOf(string) };
       const whole = this.snap(range.start, range.end);

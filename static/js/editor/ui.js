@@ -88,7 +88,10 @@ export class BatchReport extends Component {
 
   render({ batch }, { undone, failure }) {
     const values = { term: [batch.zh, batch.en].filter(Boolean).join(" / "), count: batch.pairs };
-    const did = batch.action === "accept" ? t("Accepted {term}. Pairs changed: {count}.", values) : t("Rejected {term}. Pairs changed: {count}.", values);
+    const did =
+      batch.action === "accept"
+        ? t("Accepted {term}. Pairs changed: {count}.", values)
+        : t("Rejected {term}. Pairs changed: {count}.", values);
     const mayUndo = !undone && !batch.undone && (config.curates || batch.author === config.user);
     return html`<span class=${undone || batch.undone ? "undone" : ""}>${did}</span>
       ${undone && html`<span>${t("Undone. Pairs edited since and left alone: {count}.", { count: undone.left })}</span>`}

@@ -28,9 +28,11 @@ function Version({ pair, title, terms, against, onTake, children }) {
     ${["zh", "en"].map((side) => html`<${Sentence} pair=${pair} side=${side} spans=${spansOf(terms)} classOf=${differs} />`)}
     <p class="muted">${own.length ? t("Only in this version:") : t("Nothing is only in this version.")}</p>
     <ul class="differences">
-      ${own.map((group) => html`<${Difference} pair=${pair} group=${group}>
+      ${own.map(
+        (group) => html`<${Difference} pair=${pair} group=${group}>
         ${onTake && html`<${Button} onClick=${() => onTake(group)}>${t("Take")}<//>`}
-      <//>`)}
+      <//>`,
+      )}
     </ul>
     ${children}
   </section>`;
@@ -41,10 +43,12 @@ export function Opinions({ session }) {
   return html`<section class="card opinions">
     <h2>${t("The reviewers disagree. What they share is marked below; take the rest from either.")}</h2>
     <div class="versions">
-      ${pair.opinions.map((opinion, index) => html`<${Version} pair=${pair} title=${opinion.author} terms=${opinion.terms}
+      ${pair.opinions.map(
+        (opinion, index) => html`<${Version} pair=${pair} title=${opinion.author} terms=${opinion.terms}
         against=${pair.opinions.at(index - 1).terms} onTake=${(group) => session.dispatch({ type: "take", group })}>
         <${Button} onClick=${() => session.dispatch({ type: "load", terms: opinion.terms, state: opinion.state })}>${t("Use this version")}<//>
-      <//>`)}
+      <//>`,
+      )}
     </div>
   </section>`;
 }
@@ -55,17 +59,26 @@ export function Conflict({ session, entry, onClose }) {
   const theirs = agreed?.terms ?? [];
   const button = (label, onClick) => html`<button type="button" onClick=${onClick}>${label}</button>`;
   return html`<${Dialog} wide title=${t("This pair was changed while you worked on it")} onClose=${onClose}>
-    <p>${superseded
-      ? t("Its text was repaired, so it can no longer be saved. Your version is kept in its history.")
-      : t("Both versions are kept in its history. Choose the one that stands.")}</p>
+    <p>${
+      superseded
+        ? t("Its text was repaired, so it can no longer be saved. Your version is kept in its history.")
+        : t("Both versions are kept in its history. Choose the one that stands.")
+    }</p>
     <div class="versions">
       <${Version} pair=${pair} title=${t("Your version")} terms=${body.terms} against=${theirs}>
         <div class="row">
-          ${superseded
-            ? successors.map((id, index) => button(
-                t("Carry mine to the repaired pair") + (successors.length > 1 ? ` ${index + 1}` : ""),
-                () => session.editRefused(entry, id)))
-            : [button(t("Keep mine"), () => session.keepMine(entry)), button(t("Edit mine"), () => session.editRefused(entry))]}
+          ${
+            superseded
+              ? successors.map((id, index) =>
+                  button(t("Carry mine to the repaired pair") + (successors.length > 1 ? ` ${index + 1}` : ""), () =>
+                    session.editRefused(entry, id),
+                  ),
+                )
+              : [
+                  button(t("Keep mine"), () => session.keepMine(entry)),
+                  button(t("Edit mine"), () => session.editRefused(entry)),
+                ]
+          }
         </div>
       <//>
       <${Version} pair=${pair} title=${agreed ? `${authorOf(agreed)}, ${when(agreed.created)}` : t("Before your work")}
@@ -81,11 +94,21 @@ export function History({ session, onClose }) {
   const restore = (revision) => {
     if (!isEdited(session.work) || confirm(t("Discard your unsaved work on {key}?", pair))) session.restore(revision);
   };
-  const kinds = { review: t("review"), import: t("import"), bulk: t("batch"), undo: t("batch undone"), repair: t("text repair"), settlement: t("settlement") };
+  const kinds = {
+    review: t("review"),
+    import: t("import"),
+    bulk: t("batch"),
+    undo: t("batch undone"),
+    repair: t("text repair"),
+    settlement: t("settlement"),
+  };
   const standings = { opinion: t("independent opinion"), conflict: t("lost a conflict") };
   const entry = (revision, revisions) => {
     const before = revisions.find(({ id }) => id === revision.base)?.terms ?? [];
-    const changes = [["+", only(revision.terms, before)], ["−", only(before, revision.terms)]];
+    const changes = [
+      ["+", only(revision.terms, before)],
+      ["−", only(before, revision.terms)],
+    ];
     const stands = revision === revisions.find(({ standing }) => standing === "agreed");
     return html`<li key=${revision.id}>
       <div class="row">
@@ -103,9 +126,10 @@ export function History({ session, onClose }) {
   };
   return html`<${Dialog} title=${t("History")} onClose=${onClose}>
     <${Fetched} path="pairs/${pair.id}/revisions/">
-      ${(revisions) => revisions.length
-        ? html`<ol class="history">${revisions.map((revision) => entry(revision, revisions))}</ol>`
-        : html`<p class="muted">${t("Nobody has saved this pair yet.")}</p>`}
+      ${(revisions) =>
+        revisions.length
+          ? html`<ol class="history">${revisions.map((revision) => entry(revision, revisions))}</ol>`
+          : html`<p class="muted">${t("Nobody has saved this pair yet.")}</p>`}
     <//>
     ${pair.predecessors.map((id) => html`<p><button type="button" onClick=${() => session.open(id)}>${t("Open the pair as it was before its repair")}</button></p>`)}
   <//>`;

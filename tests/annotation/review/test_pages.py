@@ -13,7 +13,7 @@ SCRIPTS = sorted((ROOT / "static/js/editor").glob("*.js"))
 
 
 def test_the_listed_strings_are_exactly_those_that_the_scripts_translate():
-    used = {json.loads(text) for path in SCRIPTS for text in re.findall(r'\bt\(("[^"]*")', path.read_text("utf-8"))}
+    used = {json.loads(text) for path in SCRIPTS for text in re.findall(r'\bt\(\s*("[^"]*")', path.read_text("utf-8"))}
     assert used == set(editor_strings.STRINGS)
 
 

@@ -1,8 +1,12 @@
 """No edit is lost, whatever gets in the way."""
 
+from datetime import timedelta
+
 from django.contrib.sessions.models import Session
+from django.utils import timezone
 from playwright.sync_api import expect
 
+from annotation.models import Claim
 from termbank.models import Batch, Category, Pair, Revision, Role
 from termbank.services.pairs import new_pair
 from tests.support.corpora import PASSWORD, make_user
@@ -207,3 +211,39 @@ def test_a_refused_save_comes_back_to_be_corrected(review):
     editor.shows("p1").press("ArrowRight", "6")
     editor.accept()
     assert stored("p1") == [("主语", "subject", "Sem")]
+
+
+def test_a_save_that_the_server_fails_on_holds_up_no_other_pair(review):
+    editor = review(clauses())
+    failing = f"**/pairs/{pair_of('p1').pk}/revisions/"
+    editor.page.route(failing, lambda route: route.fulfill(status=500, body="Something went wrong"))
+    editor.press("Enter")
+    with editor.page.expect_response(lambda response: response.status == 201):
+        editor.press("Enter")
+    assert (stored("p1"), stored("p2")) == ([], [SUBJECT])
+    editor.page.unroute(failing)
+    editor.saved()
+    assert stored("p1") == [SUBJECT]
+
+
+def test_someones_batch_is_a_conflict_only_if_it_decided_otherwise(review):
+    corpus = clauses()
+    editor, lin = review(corpus), Person("lin", corpus)
+    first, second, _third = lin.occurrences("主语", "subject")
+    lin.decide("accept", *SUBJECT, [first])
+    editor.accept()
+    assert pair_of("p1").state == "reviewed"
+    editor.shows("p2").press("ArrowRight")
+    lin.decide("reject", "主语", "subject", "", [second])
+    editor.press("Enter")
+    expect(editor.page.get_by_role("button", name="Keep mine")).to_be_visible()
+
+
+def test_after_a_long_pause_a_prefetched_pair_that_someone_else_took_is_not_shown(review):
+    corpus = clauses()
+    editor = review(corpus)
+    Claim.objects.update(expires=timezone.now())
+    assert Person("lin", corpus).queue(1, after=pair_of("p1").pk) == ["p2"]
+    editor.page.clock.set_system_time(timezone.now() + timedelta(hours=1))
+    editor.accept()
+    editor.shows("p3")

@@ -11,7 +11,8 @@ from tests.support.reviewing import Person
 PLAIN = ["accept", "reject", "remove", "unlink", "noEquivalent", "link", "cursor", "cross", "escape", "undo", "redo"]
 
 PLAY = """async (games) => {
-  const { begin, reduce, submission } = await import("/static/js/editor/reducer.js");
+  const { begin, reduce } = await import("/static/js/editor/reducer.js");
+  const { submission } = await import("/static/js/editor/saves.js");
   const { textOf } = await import("/static/js/editor/text.js");
   const freeze = (value) => (value && typeof value === "object" && !Object.isFrozen(value)
     && Object.values(Object.freeze(value)).forEach(freeze), value);
