@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, SuspiciousOperation
 from django.http import Http404
+from django.utils.translation import gettext as _
 from rest_framework import exceptions
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -22,8 +23,10 @@ class Refusal(exceptions.APIException):
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
-    if isinstance(error, UserError):
+    if isinstance(error, UserError | SuspiciousOperation):
         error = Refusal(400, "invalid", str(error))
+    elif isinstance(error, RecursionError):
+        error = exceptions.ParseError(_("the JSON is nested too deeply or holds an enormous number"))
     elif isinstance(error, exceptions.ValidationError):
         error = Refusal(400, "invalid", str(error.default_detail), error.detail)
     elif isinstance(error, Http404):

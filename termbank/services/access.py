@@ -18,7 +18,8 @@ def user_of(request: HttpRequest) -> User:
 def role_in(user: User, corpus_id: int) -> Role | None:
     if user.is_superuser:
         return Role.ADMINISTRATOR
-    role = Membership.objects.filter(user=user, corpus_id=corpus_id).values_list("role", flat=True).first()
+    # Looked up here and not in the query, since an id from a URL may be too large for the database.
+    role = dict(Membership.objects.filter(user=user).values_list("corpus", "role")).get(corpus_id)
     return Role(role) if role else None
 
 

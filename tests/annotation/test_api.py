@@ -90,6 +90,8 @@ def test_a_concept_is_edited_once_per_version(api):
 def test_every_error_has_one_shape(api, corpus):
     answers = {
         400: [
+            api.client.post("/api/v1/concepts/", "[" * 100_000, content_type="application/json"),
+            api.get("pairs/", key=["a"] * 30_000),
             api.get("pairs/", corpus=10**30),
             api.send("POST", "concepts/", {"terms": []}),
             api.upload("a.png", b"\x89PNG\0", corpus="x"),
@@ -97,6 +99,7 @@ def test_every_error_has_one_shape(api, corpus):
         401: [Client().get("/api/v1/pairs/"), Client().get("/api/v1/nothing/")],
         403: [Api(make_user("vera")).get("models/")],
         404: [
+            Api(make_user("val")).send("POST", f"corpora/{10**30}/preannotate/"),
             api.get("nothing/"),
             api.get("pairs/x/"),
             api.get(f"corpora/{10**30}/export/"),
