@@ -83,15 +83,13 @@ def refresh_all(pairs: QuerySet[Pair], progress: Progress = silent) -> None:
     """The same for any number of pairs."""
     waiting = pairs.exclude(state=State.REVIEWED).order_by("corpus_id", "position")
     pair_ids = list(waiting.values_list("pk", flat=True))
-    known = None
-    for number, chunk in enumerate(chunks(pair_ids, FEW_PAIRS)):
-        progress(STAGE, number * FEW_PAIRS, len(pair_ids))
+    # Compiling a term costs about a fiftieth of looking up what one pair may hold.
+    whole = suggester() if pair_ids and not Term.objects.all()[50 * len(pair_ids) :].exists() else None
+    size = 500 if whole else 25
+    for number, chunk in enumerate(chunks(pair_ids, size)):
+        progress(STAGE, number * size, len(pair_ids))
         rows = list(Pair.stored.filter(pk__in=chunk).values_list("pk", "zh", "en"))
-        if len(pair_ids) > FEW_PAIRS:
-            _store(known := known or suggester(), rows)
-        else:
-            for few in chunks(rows, 25):
-                _store(_suggester_for(few), few)
+        _store(whole or _suggester_for(rows), rows)
 
 
 def catch_up(progress: Progress = silent, limit: int | None = None) -> bool:

@@ -1,8 +1,9 @@
 """Suggests the terms of the user's termbase and of the starter glossary, and links those that translate each other."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from mcgnn.core.glossary import Entry
@@ -72,7 +73,7 @@ class GlossarySuggester:
             longest(match for match in matches if self._stands_alone(match) or _is_in(match, other))
             for matches, other in zip(found, reversed(entries), strict=True)
         ]
-        groups = self._link(chosen[0], chosen[1], len(zh), len(en))
+        groups = self._link(chosen[0], chosen[1], {"zh": len(zh), "en": len(en)})
         linked = {id(match) for group in groups for match in group.matches}
         lone = [match for match in chosen[0] + chosen[1] if id(match) not in linked and self._stands_alone(match)]
         groups.sort(key=lambda group: group.matches[0].start)
@@ -103,7 +104,7 @@ class GlossarySuggester:
             return False
         return match.key not in _everyday_keys() or (match.side == "zh" and id(first) in self._approved)
 
-    def _link(self, zh: Sequence[Match], en: Sequence[Match], zh_length: int, en_length: int) -> list[_Group]:
+    def _link(self, zh: Sequence[Match], en: Sequence[Match], lengths: Mapping[str, int]) -> list[_Group]:
         """Mentions of a concept pair off in order. One left over joins the link of the nearest counterpart."""
         mentions: dict[int, tuple[Entry, list[Match], list[Match]]] = {}
         for match in (*zh, *en):
@@ -114,33 +115,25 @@ class GlossarySuggester:
                     mentions[id(entry)][2].append(match)
         shared = sorted((one for one in mentions.values() if one[2]), key=lambda one: not self.is_own(one[0]))
 
-        def distance(chinese: Match, english: Match) -> float:
-            return abs(chinese.start / zh_length - english.start / en_length)
-
         groups: list[_Group] = []
         group_of: dict[int, _Group] = {}
         for entry, all_zh, all_en in shared:
-            free_zh, free_en = ([m for m in matches if id(m) not in group_of] for matches in (all_zh, all_en))
-            while free_zh and free_en and len(free_zh) != len(free_en):
-                if len(free_zh) > len(free_en):
-                    free_zh.remove(max(free_zh, key=lambda one: min(distance(one, other) for other in free_en)))
-                else:
-                    free_en.remove(max(free_en, key=lambda one: min(distance(other, one) for other in free_zh)))
-            for couple in zip(free_zh, free_en, strict=False):
+            free = [[match for match in matches if id(match) not in group_of] for matches in (all_zh, all_en)]
+            few, many = sorted(free, key=len)
+            if 0 < len(few) < len(many):
+                closest = sorted(many, key=partial(_distance, few, lengths))[: len(few)]
+                many[:] = sorted(closest, key=lambda match: match.start)
+            for couple in zip(*free, strict=False):
                 groups.append(group := _Group(list(couple), entry))
                 group_of.update(dict.fromkeys(map(id, couple), group))
         for entry, all_zh, all_en in shared:
-            for chinese, english in sorted(((z, e) for z in all_zh for e in all_en), key=lambda one: distance(*one)):
-                for spare, other in ((chinese, english), (english, chinese)):
-                    host = group_of.get(id(other))
-                    if (
-                        host
-                        and id(spare) not in group_of
-                        and _may_join(spare)
-                        and (self.is_own(entry) or not self.is_own(host.entry))
-                    ):
-                        group_of[id(spare)] = host
+            for matches, others in ((all_zh, all_en), (all_en, all_zh)):
+                spares = [match for match in matches if id(match) not in group_of and len(match.key) > 1]
+                for spare in spares:
+                    host = group_of.get(id(_nearest(others, lengths, spare)))
+                    if host and (self.is_own(entry) or not self.is_own(host.entry)):
                         host.matches.append(spare)
+                        group_of[id(spare)] = host
         return groups
 
     def _spans(self, group: _Group, texts: Mapping[str, str], align_id: int | None) -> Iterator[Span]:
@@ -177,5 +170,13 @@ def _is_in(match: Match, entry_ids: Collection[int]) -> bool:
     return any(id(entry) in entry_ids for entry in match.entries)
 
 
-def _may_join(match: Match) -> bool:
-    return len(match.key) > 1
+def _nearest(others: Sequence[Match], lengths: Mapping[str, int], match: Match) -> Match:
+    """Of the other side's matches, in order, the one that stands most nearly as far into its sentence."""
+    place = match.start * lengths[others[0].side] / lengths[match.side]
+    at = bisect(others, place, key=lambda other: other.start)
+    return min(others[max(at - 1, 0) : at + 1], key=lambda other: abs(other.start - place))
+
+
+def _distance(others: Sequence[Match], lengths: Mapping[str, int], match: Match) -> float:
+    other = _nearest(others, lengths, match)
+    return abs(other.start / lengths[other.side] - match.start / lengths[match.side])

@@ -6,6 +6,7 @@ terms, the model's links, the starter's links, and then unlinked spans in the sa
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 
 from mcgnn.core.pairs import Span, State, groups_of, in_order
 from termbank.services.annotations import Annotation
@@ -23,22 +24,22 @@ def open_suggestions(decided: Annotation, proposals: Mapping[str, Sequence[Span]
     """What is left to decide. The spans overlap no decision and no other, and their links have unused numbers."""
     if decided.state is State.REVIEWED:
         return ()
-    taken = list(decided.spans)
-    numbers = {span.align_id for span in taken if span.align_id}
+    found: list[Span] = []
+    taken = {point for span in decided.spans for point in _points(span)}
+    numbers = {span.align_id for span in decided.spans if span.align_id}
+    spare_numbers = (number for number in count(1) if number not in numbers)
     for group in _ranked(proposals):
-        free = [
-            span
-            for span in group
-            if span.place not in decided.rejected and not any(span.overlaps(other) for other in taken)
-        ]
+        free = [span for span in group if span.place not in decided.rejected and taken.isdisjoint(_points(span))]
         if len(free) == len(group) or _is_link(free):
             if free[0].align_id in numbers:
-                number = max(numbers) + 1
+                number = next(spare_numbers)
                 free = [replace(span, align_id=number) for span in free]
             if free[0].align_id:
                 numbers.add(free[0].align_id)
-            taken += free
-    return in_order(taken[len(decided.spans) :])
+            found += free
+            for span in free:
+                taken.update(_points(span))
+    return in_order(found)
 
 
 def _ranked(proposals: Mapping[str, Sequence[Span]]) -> Iterator[Group]:
@@ -50,8 +51,8 @@ def _ranked(proposals: Mapping[str, Sequence[Span]]) -> Iterator[Group]:
     own = [group for group in glossary if group[0].source != STARTER]
     starter = [group for group in glossary if group[0].source == STARTER]
     model_links = [group for group in model if _is_link(group)]
-    longer = [span for group in model_links for span in group]
-    yield from (group for group in own if _is_link(group) and not any(_inside(span, longer) for span in group))
+    covering = {point: span for group in model_links for span in group for point in _points(span)} if own else {}
+    yield from (group for group in own if _is_link(group) and not any(_inside(span, covering) for span in group))
     yield from model_links
     yield from filter(_is_link, own + starter)
     yield from (group for group in own + model if not _is_link(group))
@@ -63,9 +64,12 @@ def _is_link(spans: Sequence[Span]) -> bool:
     return bool(spans) and spans[0].side != spans[-1].side
 
 
-def _inside(span: Span, others: Sequence[Span]) -> bool:
+def _points(span: Span) -> range:
+    """Its characters, as numbers that differ between the sides."""
+    return range(span.start, span.end) if span.side == "zh" else range(-span.start - 1, -span.end - 1, -1)
+
+
+def _inside(span: Span, covering: Mapping[int, Span]) -> bool:
     """A short term never displaces a longer one that holds it."""
-    return any(
-        other.side == span.side and other.start <= span.start and span.end <= other.end and other.place != span.place
-        for other in others
-    )
+    other = covering.get(_points(span)[0])
+    return other is not None and span.end <= other.end and other.place != span.place

@@ -14,7 +14,7 @@ from django.urls import reverse
 
 from mcgnn.core.errors import UserError
 from mcgnn.core.pairs import State
-from termbank.models import Corpus, Pair, Role, User
+from termbank.models import Concept, Corpus, Pair, Role, User
 from termbank.services import backup, restoring, revisions, search
 from termbank.services.annotations import Annotation
 from tests.support.corpora import PASSWORD, exported, hard_text, labelled, make_corpus, make_user
@@ -74,7 +74,7 @@ def test_a_restored_installation_has_the_same_data_and_goes_on_working(saved):
     assert User.objects.get().check_password(PASSWORD)
     make_corpus([labelled("声母之后", "After the initial")], "new")
     assert {pair.zh for pair in search.pairs_containing(Pair.objects.all(), "声母")} >= {"声母很多", "声母之后"}
-    assert search.terms_matching("shengmu").exists()
+    assert search.concepts_matching(Concept.objects.all(), "shengmu").exists()
     assert saved.stat().st_mode & 0o077 == 0
 
 

@@ -34,7 +34,7 @@ def on_revisions_agreed(revisions: Sequence[Revision], **kwargs: Any) -> None:
         unfinished = set(Batch.objects.filter(pk__in=imported, complete=False).values_list("pk", flat=True))
         revisions = [revision for revision in revisions if revision.pair.batch_id not in unfinished]
     bases = [revision.base_id for revision in revisions if revision.base_id]
-    before = _links(Revision.objects.filter(pk__in=bases).values_list("terms", flat=True))
+    before = _links(Revision.objects.filter(pk__in=bases).values_list("terms", flat=True)) if bases else {}
     after = _links(revision.terms for revision in revisions)
     if before or after:
         with storage.writing():

@@ -93,3 +93,8 @@ def test_a_side_may_be_empty(zh, en):
 def test_suggestions_are_always_a_valid_annotation(zh, en):
     pair = suggested("".join(zh), "".join(en), Entry(("音和", "格"), ("harmony noun", "NP"), "Syn"))
     assert sorted(link.align_id for link in pair.links) == list(range(1, len(pair.links) + 1))
+
+
+def test_a_side_as_long_as_the_limit_with_one_term_throughout_is_linked():
+    pair = suggested("元音，" * 6000, "vowels, " * 2000)
+    assert (len(pair.links), len(pair.spans)) == (2000, 8000)

@@ -7,8 +7,9 @@ from django.test.utils import CaptureQueriesContext
 from annotation.services import glossary
 from annotation.services.glossary import Counterpart
 from mcgnn.core.pairs import Pair as Text
+from mcgnn.core.pairs import from_groups, groups_of
 from termbank import starter
-from termbank.models import Candidate, ChangedTerm, Concept, Pair
+from termbank.models import Candidate, ChangedTerm, Concept, Pair, Suggestion
 from termbank.services import suggestions
 from termbank.services.termbase import editing
 from tests.support.corpora import INPUTS, exported, labelled, make_corpus, run_jobs
@@ -58,7 +59,11 @@ def test_few_pairs_and_many_get_the_same_suggestions():
     texts = [Text(pair.zh, pair.en) for pair in starter.pairs()[:60]] + [Text("这是-ing形式", "an -ing form, +voice")]
     whole = [proposal.spans for proposal in glossary.suggester().suggest(texts)]
     assert sum(span.source == "glossary" for spans in whole for span in spans) > 10
-    assert [pair.spans for pair in exported(make_corpus(texts))] == whole
+    book = make_corpus(texts)
+    Suggestion.objects.all().delete()
+    for pair in Pair.objects.all():
+        glossary.refresh([pair])
+    assert [from_groups(groups_of(pair.spans)) for pair in exported(book)] == whole
 
 
 def test_stored_suggestions_follow_each_change_to_the_termbase():
