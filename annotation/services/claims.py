@@ -18,15 +18,17 @@ def take(user: User, pair_ids: Collection[int]) -> set[int]:
     if not pair_ids:
         return set()
     now = timezone.now()
+    until = now + DURATION
     claims = Claim.objects.filter(pair__in=pair_ids)
     with transaction.atomic():
         # Inserting in a fixed order keeps two reviewers from waiting for each other on PostgreSQL.
-        rows = [Claim(pair_id=pair_id, user=user, expires=now) for pair_id in sorted(pair_ids)]
+        rows = [Claim(pair_id=pair_id, user=user, expires=until) for pair_id in sorted(pair_ids)]
         Claim.objects.bulk_create(rows, ignore_conflicts=True)
         free = claims.filter(Q(user=user) | Q(expires__lt=now)).select_for_update(skip_locked=True)
-        taken = set(free.values_list("pk", flat=True))
-        Claim.objects.filter(pk__in=taken).update(user=user, expires=now + DURATION)
-    return taken
+        held = dict(free.values_list("pk", "expires"))
+        if older := [pk for pk in held if held[pk] != until]:
+            Claim.objects.filter(pk__in=older).update(user=user, expires=until)
+    return set(held)
 
 
 def release(user: User, pair_ids: Collection[int]) -> None:

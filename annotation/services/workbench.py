@@ -39,7 +39,7 @@ def items(user: User, pairs: Sequence[Pair]) -> list[Item]:
     role = access.role_in(user, pairs[0].corpus_id) or Role.VIEWER
     categories = taxonomy.load()
     opinions: dict[int, list[Opinion]] = defaultdict(list)
-    for opinion in Opinion.objects.filter(pair__in=pairs).select_related("revision__author").order_by("pk"):
+    for opinion in Opinion.objects.filter(pair__in=pairs).prefetch_related("revision__author").order_by("pk"):
         opinions[opinion.pair_id].append(opinion)
     modes = blind.modes(blind.policy_of(pairs[0].corpus_id), pairs, opinions)
 
@@ -59,7 +59,7 @@ def items(user: User, pairs: Sequence[Pair]) -> list[Item]:
     _add_suggestions([item for item in by_id.values() if not item.blind and not item.pair.superseded], categories)
     _add_neighbours(by_id)
     _add_repairs(by_id)
-    for flag in Flag.objects.filter(pair__in=pairs, resolved=False).select_related("author").order_by("created"):
+    for flag in Flag.objects.filter(pair__in=pairs, resolved=False).prefetch_related("author").order_by("created"):
         item = by_id[flag.pair_id]
         if flag.author_id == user.pk or not modes[flag.pair_id].blind or item.opinions:
             item.flags.append(flag)

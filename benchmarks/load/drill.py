@@ -31,7 +31,7 @@ from tests.support.models import STARTER, tiny_environment
 from tests.support.servers import Postgres, Redis, free_port, until
 
 LANES = {"import worker": "default", "model worker": "gpu"}
-VICTIMS = ["web", "web", "import worker", "import worker", "model worker"]
+VICTIMS = ["web"] * 5 + ["import worker"] * 4 + ["model worker"]
 ROOM = 100_000  # bytes that a file may hold while the disk is "full"
 PATIENCE = 900
 
@@ -51,12 +51,13 @@ class Drill:
         self.refusals: list[str] = []
         self.faults: Counter[str] = Counter()
         site.run("import_corpus", self._pairs(60, "t"), "--corpus", "training", "--reviewed")
-        site.run("import_corpus", self._pairs(8000, "w"), "--corpus", CORPUS)
+        site.run("import_corpus", self._pairs(3000, "w"), "--corpus", CORPUS)
         os.environ.update(site.environment, DJANGO_SETTINGS_MODULE="termbank.site.settings")
         django.setup()
-        self.witness = import_module("benchmarks.load.witness").Witness(self._pairs(2000, "i"))
+        self.witness = import_module("benchmarks.load.witness").Witness(self._pairs(1000, "i"))
 
-    def run(self, kills: int) -> dict:
+    def run(self, kills: int, minutes: float) -> dict:
+        end = time.monotonic() + 60 * minutes
         plan = [VICTIMS[number % len(VICTIMS)] for number in range(kills)]
         plan += ["full disk", *self.servers] * max(1, kills // 25)
         self.random.shuffle(plan)
@@ -69,9 +70,11 @@ class Drill:
                 print(f"{number}/{len(plan)} {what}", flush=True)
                 self._start_missing()
                 self.witness.inspect()
+                if time.monotonic() > end:
+                    break
             self.done.set()
             reviewer.join()
-            until(lambda: not self.witness.stages(False), PATIENCE, pause=1)
+            until(lambda: not self.witness.stages(), PATIENCE, pause=1)
         finally:
             for process in self.processes.values():
                 process.terminate()
@@ -86,6 +89,8 @@ class Drill:
         return {"faults": dict(sorted(self.faults.items())), **verdict}
 
     def _inflict(self, fault: str | Postgres | Redis) -> str:
+        if fault not in VICTIMS:
+            self.witness.stages(*LANES.values())
         stage = self._wait_for_work(LANES.get(fault))
         if fault == "full disk":
             self._limit_files(ROOM)
@@ -105,7 +110,6 @@ class Drill:
 
     def _wait_for_work(self, lane: str | None) -> str:
         """Until the victim is at work, and then a random while. Returns what it was last known to be doing."""
-        self.witness.stages()
         if lane is None:
             saved = len(self.acknowledged)
             until(lambda: self._start_missing() or len(self.acknowledged) > saved, PATIENCE)
@@ -116,11 +120,11 @@ class Drill:
 
         def at_work() -> bool:
             self._start_missing()
-            stage = self.witness.stages().get(lane)
+            stage = self.witness.stages(lane).get(lane)
             return bool(stage) and stage.startswith(stages)
 
-        until(at_work, PATIENCE, pause=0.2)
-        time.sleep(self.random.expovariate(1 / (3 if lane == "gpu" else 1)))
+        until(at_work, PATIENCE, pause=0.3)
+        time.sleep(self.random.expovariate(1 / (2 if lane == "gpu" else 0.5)))
         return self.witness.stages().get(lane) or "between jobs"
 
     def _limit_files(self, size: int) -> None:
@@ -141,12 +145,12 @@ class Drill:
     def _review(self, reviewer: Reviewer) -> None:
         """A save that gets no answer is sent again under its id, as the editor does."""
         item, last = None, None
-        while not self.done.wait(0.15):
+        while not self.done.wait(0.5):
             try:
                 if item is None:
                     item, save_id = reviewer.next(after=last), str(uuid.uuid4())
                 # Few are finished, so that each training has new data and stays short.
-                state = "partly_reviewed" if len(self.acknowledged) % 40 else "reviewed"
+                state = "partly_reviewed" if len(self.acknowledged) % 20 else "reviewed"
                 self.acknowledged[save_id] = reviewer.save(item, id=save_id, state=state)
                 item, last = None, item["id"]
             except Refused as refusal:
@@ -163,6 +167,7 @@ class Drill:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.load.drill", description=__doc__)
     parser.add_argument("--kills", type=int, default=100)
+    parser.add_argument("--minutes", type=float, default=float("inf"), help="inflict no more faults after this")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--services", action="store_true", help="on PostgreSQL and Celery, which are restarted too")
     options = parser.parse_args()
@@ -172,7 +177,7 @@ def main() -> int:
         servers = [stack.enter_context(each) for each in (Postgres(durable=True), Redis())] if options.services else []
         database, broker = [server.url() for server in servers] or ["", ""]
         site = Site(folder / "home", DATABASE_URL=database, REDIS_URL=broker, **tiny_environment(folder))
-        result = Drill(site, folder, servers, options.seed).run(options.kills)
+        result = Drill(site, folder, servers, options.seed).run(options.kills, options.minutes)
     print(json.dumps(result, indent=1, ensure_ascii=False))
     return bool(result["problems"])
 

@@ -39,20 +39,20 @@ class Witness:
         Termbase.objects.update_or_create(pk=1, defaults={"use_starter": False})  # for trainings of a few seconds
 
     @connected
-    def stages(self, more_work: bool = True) -> dict[str, str]:
-        """What each queue's job is doing. A job that failed is tried again, as its owner would."""
+    def stages(self, *fed: str | None) -> dict[str, str]:
+        """What each queue's job is doing, after giving work to the queues in `fed`. A failed job is tried again."""
         for job in queue.active(preannotation.PREANNOTATE):  # or the model's worker would seldom be training
             queue.cancel(job)
         for job in Job.objects.filter(status=Job.Status.FAILED):
             self.failures += 1
             print(f"{job} failed: {job.message}", flush=True)
             queue.retry(job)
-        if more_work and not queue.active(file_import.IMPORT).exists():
+        if "default" in fed and not queue.active(file_import.IMPORT).exists():
             self.imports += 1
             with self.file.open("rb") as file:
                 upload = uploads.receive([(self.file.name, file)], None)
             file_import.start(upload, file_import.Choices(f"import {self.imports}"))
-        if more_work and not queue.active(retraining.RETRAIN).exists():
+        if "gpu" in fed and not queue.active(retraining.RETRAIN).exists():
             retraining.request(None)
         jobs = Job.objects.filter(status__in=Job.ACTIVE).order_by("status")
         return {job.queue: job.stage or "starting" if job.status == Job.Status.RUNNING else "" for job in jobs}

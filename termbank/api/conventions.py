@@ -26,7 +26,7 @@ class OpenEndedPagination(Pagination):
     The view's queryset chooses the ids, and its `rows` fetches those of the page.
     """
 
-    LOOK_AHEAD = 1000
+    SHORT = 50  # a list no longer than this is always counted
     LAST_PAGE = 10**9
 
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
@@ -37,11 +37,11 @@ class OpenEndedPagination(Pagination):
             )
         except forms.ValidationError:
             raise NotFound(self.invalid_page_message) from None
-        start = (number - 1) * size
-        ids = list(queryset.values_list("pk", flat=True)[start : start + self.LOOK_AHEAD])
+        start, window = (number - 1) * size, max(size, self.SHORT) + 1
+        ids = list(queryset.values_list("pk", flat=True)[start : start + window])
         if start and not ids:
             raise NotFound(self.invalid_page_message)
-        self.request, self.counted = request, len(ids) < self.LOOK_AHEAD
+        self.request, self.counted = request, len(ids) < window
         self.page = Paginator(range(start + len(ids)), size).page(number)
         rows = view.rows.in_bulk(ids[:size])
         return [rows[pk] for pk in ids[:size] if pk in rows]

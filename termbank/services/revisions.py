@@ -100,10 +100,12 @@ def agree(edits: Sequence[tuple[Pair, Annotation]], change: Change) -> list[Revi
         Link.stored.filter(pair__in=revised).delete()
     for rows in _query_rows([(pair.pk, annotation) for pair, annotation in edits]):
         rows.insert()
-    added = Revision.objects.filter(pair=OuterRef("pk"), change_set=change.id)
-    Pair.stored.filter(pk__in=[pair.pk for pair in pairs]).update(
-        revision=Subquery(added.values("pk")), state=Subquery(added.values("state"))
-    )
+    changed = Pair.stored.filter(pk__in=[pair.pk for pair in pairs])
+    if len(revisions) == 1:  # a reviewer's save, for which building the subqueries would be a tenth of the time
+        changed.update(revision=revisions[0], state=revisions[0].state)
+    else:
+        added = Revision.objects.filter(pair=OuterRef("pk"), change_set=change.id)
+        changed.update(revision=Subquery(added.values("pk")), state=Subquery(added.values("state")))
     for pair, revision in zip(pairs, revisions, strict=True):
         pair.revision, pair.state = revision, revision.state
     suggestions.reindex(pairs)

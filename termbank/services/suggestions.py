@@ -115,8 +115,8 @@ def reindex(pairs: Sequence[Pair]) -> None:
             if (columns := term_columns(group))
         ),
     )
-    lowest = Candidate.stored.filter(pair=OuterRef("pk"), confidence__isnull=False).order_by("confidence")
     if ranked := [pair.pk for pair in pairs if pair.pk in suggested or pair.certainty is not None]:
+        lowest = Candidate.stored.filter(pair=OuterRef("pk"), confidence__isnull=False).order_by("confidence")
         Pair.stored.filter(pk__in=ranked).update(certainty=Subquery(lowest.values("confidence")[:1]), novelty=novelty())
     for pair in pairs:
         pair.certainty = _confidence(suggested.get(pair.pk, ()))

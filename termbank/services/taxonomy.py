@@ -2,10 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+from django.db import connection
 
 from mcgnn.core.folding import fold
 from mcgnn.core.pairs import Span
 from termbank.models import Category
+
+_COLUMNS = ", ".join(f'"{field.column}"' for field in Category._meta.concrete_fields)
+_EVERY_ROW = f"SELECT {_COLUMNS} FROM {Category._meta.db_table} ORDER BY position, code"
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,18 @@ class Taxonomy:
 
 
 def load() -> Taxonomy:
-    categories = {category.code: category for category in Category.objects.all()}
+    """Every request for a pair needs it, so it is made again only when a row has changed."""
+    with connection.cursor() as cursor:
+        cursor.execute(_EVERY_ROW)
+        return _made_from(tuple(cursor.fetchall()))
+
+
+@lru_cache(maxsize=1)
+def _made_from(rows: tuple[tuple[Any, ...], ...]) -> Taxonomy:
+    names_of_fields = [field.attname for field in Category._meta.concrete_fields]
+    categories = {
+        category.code: category for category in (Category.from_db("default", names_of_fields, r) for r in rows)
+    }
     current = {}
     for code, category in categories.items():
         while category.merged_into_id:

@@ -11,7 +11,7 @@ from django.test import Client
 
 from termbank.models import Role, Token, Upload
 from termbank.services import tokens
-from tests.support.corpora import INPUTS, hard_text, make_corpus, make_user, run_jobs
+from tests.support.corpora import INPUTS, hard_text, labelled, make_corpus, make_user, run_jobs
 
 
 class Api:
@@ -130,3 +130,13 @@ def test_the_schema_is_valid_without_warnings_and_the_reference_lists_every_rout
     page = client.get("/docs/api/").text
     paths = json.loads(out.getvalue())["paths"]
     assert len(paths) > 20 and all(f"<code>{path}</code>" in page for path in paths)
+
+
+def test_a_long_list_of_pairs_is_paged_to_its_end_and_counted_only_there(api):
+    make_corpus([labelled(f"第{number}句", f"Sentence {number}", id=str(number)) for number in range(130)], "long")
+    pages = [api.get("pairs/", text="sentence", page_size=60).json()]
+    while pages[-1]["next"]:
+        pages.append(api.client.get(pages[-1]["next"]).json())
+    assert [page["count"] for page in pages] == [None, None, 130]
+    assert [pair["key"] for page in pages for pair in page["results"]] == [str(number) for number in range(130)]
+    assert [api.get("pairs/", page=page).status_code for page in (0, 99, "x", 10**30)] == [404] * 4
