@@ -1,10 +1,10 @@
 """Gestures that a scripted reviewer needs to turn what the editor shows into a file's labels.
 
-python -m benchmarks.review.gestures REFERENCE.jsonl [--blind | --model DIR]
+python -m benchmarks.review.gestures REFERENCE.jsonl [--blind | --suggestions PREDICTED.jsonl]
 
-The file's text is imported into an empty home, where the starter glossary suggests, and `--model` too. `--blind`
-hides every suggestion and proposal. A gesture is a drag, a click or a key press. The script knows the answers, sees
-only the screen, and afterwards the export must equal the file.
+The file's text is imported into an empty home, where the starter glossary suggests. `--suggestions` adds a model's
+predictions for the same pairs; `--blind` hides every suggestion and proposal. A gesture is a drag, a click or a key
+press. The script knows the answers and sees only the page; afterwards the export must equal the file.
 """
 
 import argparse
@@ -15,22 +15,14 @@ from pathlib import Path
 
 from benchmarks.load.ours import CORPUS, Site
 from benchmarks.review.site import editor_on
+from benchmarks.review.unpainted import Unpainted
 from mcgnn.core import jsonl
 from mcgnn.core.pairs import Pair, Span, groups_of
-from tests.support.editor import Editor
 
 _BLIND = """
 from annotation.models import BlindPolicy
 from termbank.models import Corpus
 result = BlindPolicy.objects.create(corpus=Corpus.objects.get(), scope="all").pk
-"""
-_SUGGEST = """
-from pathlib import Path
-from annotation.services import glossary, suggesting
-from annotation.suggesters.neural import NeuralSuggester
-from termbank.models import Pair
-model = NeuralSuggester(1, Path({folder!r}), glossary.entries())
-result = suggesting.suggest(model, list(Pair.objects.values_list("pk", flat=True)))
 """
 
 Group = tuple[Span, ...]
@@ -45,7 +37,7 @@ def touches(group: Group, other: Group) -> bool:
 
 
 class Reviewer:
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, editor: Unpainted) -> None:
         self.editor = editor
         self.gestures = 0
         self.missed: Counter[int] = Counter()  # one-to-one pairs with nothing suggested, by the gestures they took
@@ -90,13 +82,11 @@ class Reviewer:
             if sorted(map(sorted, map(content, groups_of(self.spans)))) == sorted(map(sorted, map(content, wanted))):
                 break
         self.gestures += 1
-        with self.editor.page.expect_response("**/queue/"):  # it brings what this pair taught the termbase
-            self.editor.accept()
-        self.editor.page.wait_for_timeout(50)
+        self.editor.accept()
 
     def reject(self, group: Group) -> None:
         rows = sorted(groups_of(self.spans), key=lambda each: (each[0].side != "zh", each[0].start))
-        self.do(self.editor.page.locator(".terms li").nth(rows.index(group)).locator("button").last.click)
+        self.do(self.editor.reject_row, rows.index(group))
 
     def build(self, wanted: Group) -> None:
         for span in wanted:
@@ -152,21 +142,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reference", type=Path)
     parser.add_argument("--blind", action="store_true")
-    parser.add_argument("--model", type=Path)
+    parser.add_argument("--suggestions", type=Path)
     parser.add_argument("--limit", type=int)
     options = parser.parse_args()
     pairs = list(jsonl.read(options.reference.read_bytes().splitlines()))[: options.limit]
 
     with tempfile.TemporaryDirectory() as folder:
         site, file = Site(Path(folder) / "home"), Path(folder) / "pairs.jsonl"
-        file.write_text("".join(jsonl.write(replace(pair, spans=()) for pair in pairs)), encoding="utf-8")
+        offered = [replace(pair, spans=()) for pair in pairs]
+        if options.suggestions:
+            offered = list(jsonl.read(options.suggestions.read_bytes().splitlines()))[: options.limit]
+        file.write_text("".join(jsonl.write(offered)), encoding="utf-8")
         site.run("import_corpus", file, "--corpus", CORPUS)
-        if options.blind or options.model:
-            site.evaluate(_BLIND if options.blind else _SUGGEST.format(folder=str(options.model.resolve())))
+        if options.blind:
+            site.evaluate(_BLIND)
         with editor_on(site) as editor:
-            reviewer = Reviewer(editor)
+            reviewer = Reviewer(Unpainted(editor.page))
             for pair in pairs:
-                editor.shows(pair.id)
                 reviewer.review(pair)
         site.run("export_corpus", CORPUS, "--format", "jsonl", "--labels", "reviewed", "--out", file)
         saved = list(jsonl.read(file.read_bytes().splitlines()))
