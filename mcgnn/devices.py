@@ -1,10 +1,16 @@
 """What the hardware can do."""
 
 import ctypes
+import os
 import sys
 from contextlib import AbstractContextManager
 
 import torch
+
+# oneDNN and torch each keep a compiled kernel for the last 1,024 shapes, at half a megabyte or more apiece. Sentences
+# come in too many lengths for that to pay.
+for _cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+    os.environ.setdefault(_cache, "128")
 
 
 def best_device() -> torch.device:

@@ -1,6 +1,7 @@
 """The weights' way through training: Adam, its schedule, the running average and the best weights so far."""
 
 import random
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -18,6 +19,7 @@ _WARM_UP = 0.06  # of all steps
 _AVERAGE_EVERY = 4  # steps
 _RELEASE_EVERY = 12  # steps
 _AVERAGED_SHARE = 0.15  # of the steps so far
+_STATISTICS = re.compile(r"\.(running_mean|running_var|num_batches_tracked)$")
 
 
 class Optimizer:
@@ -99,8 +101,9 @@ class Optimizer:
         self.network.load_state_dict(self.best, strict=False)
 
     def _changing(self) -> dict[str, Tensor]:
+        """The weights that learn, and the statistics of batch normalisation."""
         state = self.network.state_dict()
-        return {name: tensor for name, tensor in state.items() if name in self.weights or ".running_" in name}
+        return {name: state[name] for name in state if name in self.weights or _STATISTICS.search(name)}
 
     def state(self) -> dict[str, Tensor]:
         parts = {"weights": self._changing(), "average": self.average, "best": self.best}

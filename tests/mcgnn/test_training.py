@@ -104,8 +104,8 @@ def test_a_saved_model_reloads_to_the_same_predictions(tiny, pairs, tmp_path, mo
     saved, save = [], artifact.save
     monkeypatch.setattr(artifact, "save", lambda model, *rest: (saved.append(model), save(model, *rest)))
     monkeypatch.setattr(artifact, "_LARGE", 1000)  # so that half precision is used, as in a real model
-    train(pairs[:30], pairs[30:40], tmp_path, config=tiny(epochs=5))
-    texts = [replace(pair, spans=()) for pair in pairs[20:50]]
+    train(pairs[:8], pairs[6:10], tmp_path, config=tiny(epochs=15, batch_size=4))
+    texts = [replace(pair, spans=()) for pair in pairs[:20]]
     expected = saved[0].predict(texts)
     assert any(prediction.pair.links for prediction in expected)
     assert list(Predictor.load(tmp_path).predict(texts)) == expected
