@@ -38,11 +38,15 @@ def write(path: Path, format_name: str, pairs: list[Pair], count: int) -> Path:
 
 
 def reading(path: Path) -> float:
-    began = time.process_time()
-    with path.open("rb") as file:
-        for _pair in registry.READERS[registry.detect(path.name, file)].read(Input(file)):
-            pass
-    return time.process_time() - began
+    """The best of three."""
+    seconds = []
+    for _attempt in range(3):
+        began = time.process_time()
+        with path.open("rb") as file:
+            for _pair in registry.READERS[registry.detect(path.name, file)].read(Input(file)):
+                pass
+        seconds.append(time.process_time() - began)
+    return min(seconds)
 
 
 def importing(home: Installation, path: Path) -> tuple[float, str]:
@@ -90,7 +94,7 @@ def refusals(folder: Path) -> Iterator[Path]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pairs", type=Path)
-    parser.add_argument("--count", type=int, default=1000)
+    parser.add_argument("--count", type=int, default=500)
     arguments = parser.parse_args()
     pairs, counts = list(jsonl.read(arguments.pairs.read_bytes().splitlines())), (arguments.count, arguments.count * 10)
     with tempfile.TemporaryDirectory() as scratch:

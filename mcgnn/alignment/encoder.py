@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from transformers import AutoModel, AutoTokenizer
+from transformers.utils import logging
 
 from mcgnn import devices, downloads
 from mcgnn.alignment import encoder_name
@@ -23,9 +24,9 @@ class Encoder:
         folder = downloads.encoder_path(encoder_name(), progress)
         self.progress = progress
         self.device = devices.best_device()
-        precision = torch.bfloat16 if devices.has_bfloat16(self.device) else torch.float32
+        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         self.tokenizer = AutoTokenizer.from_pretrained(folder)
-        self.model = AutoModel.from_pretrained(folder, dtype=precision).to(self.device).eval()
+        self.model = AutoModel.from_pretrained(folder).to(self.device).eval()
 
     @torch.inference_mode()
     def __call__(self, sentences: Sequence[str]) -> NDArray[np.float32]:
@@ -36,7 +37,8 @@ class Encoder:
         for batch in _batches(pieces):
             self.progress(STAGE, done, total)
             inputs = self.tokenizer.pad({"input_ids": [pieces[at] for at in batch]}, return_tensors="pt")
-            vectors[batch] = self.model(**inputs.to(self.device)).pooler_output.float().cpu().numpy()
+            with devices.mixed_precision(self.device, wanted=True):
+                vectors[batch] = self.model(**inputs.to(self.device)).pooler_output.float().cpu().numpy()
             done += sum(len(pieces[at]) for at in batch)
         return vectors
 

@@ -108,6 +108,10 @@ def _events(file: IO[bytes]) -> Iterator[tuple[str, Element, int]]:
         for event, element in parser.read_events():
             yield event, element, read
     except etree.XMLSyntaxError as error:
+        if error.code == etree.ErrorTypes.ERR_RESOURCE_LIMIT:
+            raise InputError(
+                _("the XML is nested too deeply, or its entities expand too far"), line=error.lineno
+            ) from None
         cause = _("the XML is not well formed or is cut short (%(cause)s)") % {"cause": error.msg}
         raise InputError(cause, line=error.lineno) from None
 

@@ -137,10 +137,11 @@ def test_a_cell_that_excel_took_for_a_formula_is_named():
         ('<!DOCTYPE a [<!ENTITY x SYSTEM "secret.txt">]><a><b>&x;</b></a>', "entities"),
         ('<!DOCTYPE a SYSTEM "a.dtd"><a><b>&nbsp;</b></a>', "nbsp"),
         ("<a>" * 150, "nested too deeply"),
+        ("<a>" * 5000, "nested too deeply"),
         ("<a><b>cut", "cut short"),
         ("<a><b>" + f"<c>{'t' * 1000}</c>" * 9000, "one record is larger"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_bad_xml_is_refused_with_its_cause(xml, cause):
     with pytest.raises(InputError, match=cause):
