@@ -1,5 +1,7 @@
 """The taxonomy in the Django admin. Every change goes through `services.category_editing`, which logs it."""
 
+from collections.abc import Callable
+from io import BytesIO
 from typing import Any
 
 from django import forms
@@ -56,7 +58,7 @@ class CategoryAdmin(admin.ModelAdmin[Category]):
     def get_readonly_fields(self, request: HttpRequest, obj: Category | None = None) -> list[str]:
         return ["code", "use"] if obj else []
 
-    def get_fields(self, request: HttpRequest, obj: Category | None = None) -> list[str]:
+    def get_fields(self, request: HttpRequest, obj: Category | None = None) -> list[Any]:
         return ["use"] * bool(obj) + CategoryForm.Meta.fields
 
     def has_delete_permission(self, request: HttpRequest, obj: Category | None = None) -> bool:
@@ -75,7 +77,7 @@ class CategoryAdmin(admin.ModelAdmin[Category]):
         return self._page(request, "tree", _("Categories"), nodes=category_editing.tree(), merged=merged)
 
     def get_urls(self) -> list[URLPattern]:
-        views = {
+        views: dict[str, Callable[..., HttpResponse]] = {
             "file/export/": self.export_file,
             "file/import/": self.import_file,
             "<str:code>/move/": require_POST(self.move),
@@ -121,8 +123,8 @@ class CategoryAdmin(admin.ModelAdmin[Category]):
                 category_editing.from_file(request.POST.get("text", ""), user)
                 return redirect(LIST)
             for file in request.FILES.getlist("file")[:1]:
-                with decoding.opened(file.file) as opened:
-                    text = opened.read(category_editing.MAX_FILE + 1)
+                with decoding.opened(BytesIO(file.read(4 * category_editing.MAX_FILE))) as opened:
+                    text = opened.read()
                 context = {"text": text, "differences": category_editing.from_file(text, user, preview=True)}
         except UserError as error:
             context = {"error": str(error)}

@@ -1,6 +1,7 @@
 """Words and marks for the termbase's pages."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django import template
 from django.template.context import Context
@@ -22,7 +23,7 @@ def label(value: str) -> str:
 
 @register.simple_tag(takes_context=True)
 def category_marks(context: Context, codes: Iterable[str]) -> str:
-    page = context.render_context.dicts[0]  # lasts through includes, so that the names are read once
+    page: Any = context.render_context.dicts[0]  # lasts through includes, so that the names are read once
     if "category_names" not in page:
         page["category_names"] = {category.code: category.name for category in Category.objects.all()}
     marks = ((code, page["category_names"][code]) for code in codes)

@@ -17,4 +17,4 @@ def read(file: IO[bytes], notes: Notes) -> Iterator[ConceptRecord]:
     start = file.read(2000).lstrip(_BEFORE_MARKUP).replace(b"\x00", b"")
     file.seek(0)
     is_xml = start.startswith((b"<?", b"<!", b"<tbx", b"<martif", b"<tmx", b"<xliff", b"<html"))
-    return (tbx_reader if is_xml else table).read(file, notes)
+    return tbx_reader.read(file, notes) if is_xml else table.read(file, notes)

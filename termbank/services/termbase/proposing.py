@@ -12,12 +12,13 @@ from django.db.models import Count, Exists, Min, QuerySet
 
 from mcgnn.core import pairs as core
 from mcgnn.core.folding import citation_form
-from termbank.folding import KEY_LENGTH, lead_of, term_key
+from termbank.folding import lead_of, term_key
 from termbank.formats.terms.records import PREFERRED, PROPOSED, ConceptRecord, TermRecord
 from termbank.models import Batch, Classification, Concept, Corpus, Link, Pair, Refusal, Revision, Span, Term
 from termbank.services.annotations import term_columns
 from termbank.services.database import chunks
 from termbank.services.termbase import evidence, storage
+from termbank.services.termbase.rules import MAX_TERM
 
 Couple = tuple[str, str]  # the keys of a Chinese and an English term
 
@@ -110,10 +111,10 @@ def _holders(couples: Collection[Couple]) -> dict[Couple, list[_Holder]]:
     """The concepts, in any state, that have both terms of each couple."""
     having: dict[tuple[str, str], dict[int, _Holder]] = defaultdict(dict)
     rows = Term.objects.filter(key__in={key for couple in couples for key in couple})
-    for language, key, *holder in rows.values_list(
+    for language, key, pk, automatic, category in rows.values_list(
         "language", "key", "concept", "concept__automatic", "concept__classifications__category"
     ):
-        having[language, key][holder[0]] = _Holder(*holder)
+        having[language, key][pk] = _Holder(pk, automatic, category)
     return {
         (zh, en): [holder for pk, holder in having["zh", zh].items() if pk in having["en", en]] for zh, en in couples
     }
@@ -144,7 +145,7 @@ def _propose(couples: list[Couple]) -> None:
             categories=(categories.most_common(1)[0][0],),
         )
         for couple, (zh, en, categories) in seen.items()
-        if categories and max(map(len, couple)) < KEY_LENGTH
+        if categories and max(map(len, [*zh, *en])) <= MAX_TERM
     ]
     storage.insert(records, automatic=True)
     storage.note_changed((term.language, term.text) for record in records for term in record.terms)
