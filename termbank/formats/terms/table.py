@@ -66,6 +66,10 @@ def read(file: IO[bytes], notes: Notes) -> Iterator[ConceptRecord]:
             for at, name in enumerate(layout.header.cells):
                 if name.strip() and at not in layout.columns.values():
                     notes.add(_("Columns that were not understood and are left out"), name)
+        elif rest := _other_columns(layout):
+            layout = replace(layout, columns={**layout.columns, "category": rest[0]})
+            for at in rest[1:]:
+                notes.add(_("Columns that were not understood and are left out"), at + 1)
         for row in layout.rows:
             yield _record({role: layout.cell(row, role).strip() for role in _HEADERS}, row.line, notes)
     if failure and not found:
@@ -79,6 +83,12 @@ def write_csv(concepts: Iterable[tuple[ConceptRecord, int]], out: IO[bytes]) -> 
 def write_xlsx(concepts: Iterable[tuple[ConceptRecord, int]], out: IO[bytes]) -> None:
     rows = (_row(*concept) for concept in concepts)
     spreadsheets.write_xlsx(out, [spreadsheets.Sheet("Termbase", list(_ROLES), rows, _WIDTHS)])
+
+
+def _other_columns(layout: columns.Layout) -> list[int]:
+    """In a table with no header, those that hold words and no terms. The first is taken for the category."""
+    worded = {at for row in layout.sample for at, cell in enumerate(row.cells) if side_of_text(cell)}
+    return sorted(worded - set(layout.columns.values()))
 
 
 def _record(cells: dict[str, str], line: int, notes: Notes) -> ConceptRecord:

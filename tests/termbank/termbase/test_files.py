@@ -104,6 +104,7 @@ def test_the_gb18030_glossary_imports_as_approved_and_again_adds_nothing():
 @pytest.mark.parametrize(
     "content",
     [
+        "1,语素|词素,morpheme,Mor\n2,声母,initial,Pho\n",
         "zh\ten\tcategory\n语素|词素\tmorpheme\tMor\n声母\tinitial\tPho\n",
         "术语表\n\nENGLISH;类别;中文\r\n\r\nmorpheme;形态学;语素；词素\r\ninitial;PHONOLOGY;声母\r\n".encode("utf-16"),
         '\ufeffChinese term,English term,Subject field\n" 语素 | 词素 ",morpheme ,morphology\n,,\n声母,initial,pho',
@@ -113,7 +114,7 @@ def test_the_gb18030_glossary_imports_as_approved_and_again_adds_nothing():
             [["zh", "en", "domain"], ["声母", "initial", "Pho"]],
         ),
     ],
-    ids=["tsv", "utf-16", "csv", "xlsx"],
+    ids=["no header", "tsv", "utf-16", "csv", "xlsx"],
 )
 def test_tables_as_people_save_them_give_the_same_concepts(content):
     assert outcome(import_terms(content)) == (2, 0, 0)
