@@ -5,7 +5,7 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -93,15 +93,16 @@ def review(database: str, size: int, run: Run) -> dict:
 
 
 def busy(database: str, run: Run) -> dict:
-    """Two reviewers save for as long as an import lasts, while the default model trains."""
-    with run.site(database, SIZE) as site, site.reviewing() as reviewers:
+    """Two reviewers save for as long as an import lasts, while the default model trains on the starter pairs."""
+    with run.site(database, WAITING, new=True) as site, ExitStack() as stack:
+        site.run("import_corpus", run.pairs(WAITING, "w"), "--corpus", CORPUS)
+        reviewers = stack.enter_context(site.reviewing())
         training = site.evaluate("from annotation.services import retraining; result = retraining.request(None).pk")
         job = f"from termbank.jobs import queue; from termbank.models import Job; job = Job.objects.get(pk={training})"
         trains = f"{job}; result = job.status == 'running' and job.stage == 'Training'"
         try:
             until(lambda: site.evaluate(trains), seconds=600, pause=3)
-            name = f"large {time.time()}"
-            with site.running("import_corpus", run.pairs(SIZE), "--corpus", name, "--reviewed") as command:
+            with site.running("import_corpus", run.pairs(SIZE), "--corpus", "large", "--reviewed") as command:
                 result = workloads.together(reviewers[:2], lambda: command.poll() is None, pause=0.2)
             assert command.returncode == 0
             assert site.evaluate(trains)

@@ -130,6 +130,8 @@ class World:
         with undone():
             if method == "get":
                 response = client.get(f"{path}?{query}")
+            elif path.startswith("/api/") and not path.endswith("/imports/"):
+                response = client.generic(method, path, "{}", "application/json")
             else:
                 response = client.generic(method, f"{path}?{query}", query, "application/x-www-form-urlencoded")
             return Answer(response.status_code, response.headers, response.getvalue().decode(errors="replace"))
