@@ -22,7 +22,7 @@ AXE = (Path(__file__).parents[1] / "vendor/axe-core/axe.min.js").read_text(encod
 NARROW = {"viewport": {"width": 1024, "height": 768}}
 SUBJECT = ("主语", "subject", "Syn")
 
-_RUN = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+_RUN = """async () => (await axe.run({ resultTypes: ["violations"], preload: false })).violations
   .filter(({ impact }) => ["serious", "critical"].includes(impact))
   .map(({ id, nodes }) => `${id} (${nodes.length}): ${nodes[0].html.slice(0, 99)} ${nodes[0].any[0]?.message ?? ""}`)"""
 

@@ -18,7 +18,7 @@ class Visits:
         )
         self.contexts.append(context)
         context.on("weberror", lambda error: self.errors.append(str(error.error)))
-        context.on("console", lambda line: "Content Security Policy" in line.text and self.errors.append(line.text))
+        context.on("console", self._note_policy_violation)
         if user:
             client = Client()
             client.force_login(user)
@@ -27,6 +27,10 @@ class Visits:
         page = context.new_page()
         page.goto(path)
         return page
+
+    def _note_policy_violation(self, line):
+        if "Content Security Policy" in line.text:
+            self.errors.append(f"{line.location['url']}: {line.text}")
 
     def close(self):
         for context in self.contexts:
