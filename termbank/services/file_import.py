@@ -115,9 +115,9 @@ def run_import(
         uploads.remove(files)
         raise
     Batch.objects.filter(pk=batch.pk).update(report={**batch.report, "notes": notes})
-    uploads.remove(files)
     url = reverse("repair" if aligned else "corpus", args=[batch.corpus_id])
     result = {"url": url, "corpus": batch.corpus_id, "import": batch.pk, **batch.report, "notes": notes}
+    uploads.remove(files)  # last, since a job that is killed after this cannot run again
     return Outcome("\n".join([_summary(batch), *notes]), result)
 
 

@@ -84,7 +84,9 @@ def store(
             confirm()
             writer.publish()
     except BaseException:
-        discard(writer.batch)
+        # The commit may have gone through although its answer never came.
+        if not Batch.objects.filter(pk=writer.batch.pk, complete=True).exists():
+            discard(writer.batch)
         raise
     if writer.report.added >= MANY:
         analyse()

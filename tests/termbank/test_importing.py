@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import pytest
+from django.db import OperationalError, transaction
 
 from mcgnn.core import pairs as core
 from mcgnn.core.errors import InputError
@@ -137,3 +138,13 @@ def test_splits_are_80_10_10_by_chinese_text_and_the_demo_only_trains():
     assert 70 < first.count((Split.DEV,)) < 130 and 70 < first.count((Split.TEST,)) < 130
     demo = importing.store("demo", [importing.Source("starter", many(50))], user=None, demo=True).corpus
     assert set(Pair.objects.filter(corpus=demo).values_list("split", flat=True)) == {Split.TRAIN}
+
+
+def test_an_import_whose_commit_went_through_is_not_discarded_for_a_lost_answer(transactional_db):
+    def lose_the_answer():
+        raise OperationalError
+
+    sources = [importing.Source("chapter.jsonl", hard_text())]
+    with pytest.raises(OperationalError):
+        importing.store("book", sources, user=None, confirm=lambda: transaction.on_commit(lose_the_answer))
+    assert Pair.objects.count() == len(hard_text())
