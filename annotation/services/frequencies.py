@@ -1,8 +1,9 @@
 """Term pairs counted over a corpus: those that people confirmed, and those that are only suggested."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import Aggregate, Avg, Count, F, Max, Min
+from django.db.models import Aggregate, Avg, Count, F, Max, Min, QuerySet
 from django.db.models.functions import Lower
 
 from annotation.services import blind
@@ -51,7 +52,7 @@ def candidates(corpus_id: int, count: int, *, offset: int, order: str, category:
         rows = rows.filter(category=category)
     if text.strip():
         rows = rows.filter(zh_key__contains=term_key("zh", text)) | rows.filter(en_key__contains=term_key("en", text))
-    grouped = rows.values("zh_key", "en_key").annotate(
+    grouped: QuerySet[Candidate, Any] = rows.values("zh_key", "en_key").annotate(
         zh=Min("zh_text"), code=Max("category"), count=Count("pk"), mean=Avg("confidence"), **_spellings("en_text")
     )
     frequent, sure = F("count").desc(), F("mean").desc(nulls_last=True)

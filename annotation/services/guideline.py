@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 from termbank import starter
@@ -13,4 +13,4 @@ def html(language: str) -> SafeString:
     """Without the title and the table of categories: the page lists the taxonomy as it is now."""
     name = "guideline.zh.md" if language.startswith("zh") else "guideline.md"
     lines = (starter.FOLDER.parent / name).read_text(encoding="utf-8").splitlines()
-    return mark_safe(MarkdownIt("js-default").render("\n".join(line for line in lines if line[:1] not in ("#", "|"))))
+    return SafeString(MarkdownIt("js-default").render("\n".join(line for line in lines if line[:1] not in ("#", "|"))))

@@ -41,7 +41,7 @@ def _editor(request: HttpRequest, corpus: Corpus, filters: QueueFilters, pair: P
         "corpus": corpus,
         "filters": filters,
         "config": {**config, "reviewed": progress.reviewed, "total": progress.total},
-        "guideline": guideline.html(get_language()),
+        "guideline": guideline.html(get_language() or ""),
     }
     return render(request, "review/editor.html", context)
 
@@ -66,7 +66,8 @@ def read(request: HttpRequest, corpus_id: int) -> HttpResponse:
     document_id = pair.document_id if pair else place.chosen("document")
     document = get_object_or_404(documents, pk=document_id) if document_id else documents.first()
     pairs = Pair.objects.filter(document=document.pk if document else 0).order_by("position")
-    number = request.GET.get("page") or (pair and pairs.filter(position__lt=pair.position).count() // READING_PAGE + 1)
+    before = pairs.filter(position__lt=pair.position).count() if pair else 0
+    number = request.GET.get("page") or before // READING_PAGE + 1
     page = Paginator(pairs.select_related("revision").defer("search_text"), READING_PAGE).get_page(number)
     context = {
         "corpus": corpus,
@@ -83,7 +84,7 @@ def _config(request: HttpRequest, corpus: Corpus, **values: Any) -> dict[str, An
     user = access.user_of(request)
     role = access.role_in(user, corpus.pk) or Role.VIEWER
     get_token(request)  # sets the cookie that the script reads
-    in_chinese = get_language().startswith("zh")
+    in_chinese = (get_language() or "").startswith("zh")
     return {
         **values,
         "corpus": corpus.pk,

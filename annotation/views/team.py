@@ -41,7 +41,7 @@ def _stacked(**counts: int) -> list[Part]:
 def dashboard_page(request: HttpRequest, corpus_id: int) -> HttpResponse:
     corpus = access.get_corpus(access.user_of(request), corpus_id)
     progress = corpora.progress([corpus])[corpus.pk]
-    pace, mentions, reviewers = (each(corpus.pk) for each in (dashboard.pace, dashboard.mentions, dashboard.reviewers))
+    pace, mentions = dashboard.pace(corpus.pk), dashboard.mentions(corpus.pk)
     context = {
         "corpus": corpus,
         "progress": progress,
@@ -49,7 +49,7 @@ def dashboard_page(request: HttpRequest, corpus_id: int) -> HttpResponse:
         "pace": pace,
         "busiest": max(count for _day, count in pace),
         "hours_left": dashboard.hours_for(corpus.pk, progress.total - progress.reviewed),
-        "reviewers": reviewers,
+        "reviewers": dashboard.reviewers(corpus.pk),
         "mentions": mentions,
         "most_mentions": max((count for _category, count in mentions), default=0),
         "verdicts": [
