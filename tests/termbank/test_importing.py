@@ -8,6 +8,7 @@ from mcgnn.core.errors import InputError
 from termbank.models import Batch, Corpus, Document, Link, Pair, Revision, Span, Split
 from termbank.services import importing, merging, revisions
 from termbank.services.annotations import Annotation
+from termbank.services.importing import CHUNK
 from tests.support.corpora import exported, hard_text, labelled, make_corpus
 
 pytestmark = pytest.mark.django_db
@@ -66,7 +67,7 @@ def test_categories_are_understood_by_name_and_in_any_case():
 def test_a_bad_label_late_in_a_file_leaves_nothing():
     bad = labelled("主语", "subject", ("主语", "subject", "Xyz"), line=451)
     with pytest.raises(InputError, match=r"chapter.jsonl, line 451: .*unknown category 'Xyz'"):
-        make_corpus([SUBJECT, *many(450), bad], reviewed=True)
+        make_corpus([SUBJECT, *many(CHUNK + 50), bad], reviewed=True)
     assert not any(
         table.exists() for table in (Corpus.stored, Batch.objects, Document.stored, Pair.stored, Span.stored)
     )
@@ -76,12 +77,12 @@ def test_an_import_is_invisible_until_it_is_complete(corpus):
     seen = []
 
     def watched():
-        yield from many(450)
+        yield from many(CHUNK + 50)
         seen.append((Pair.objects.count(), Pair.stored.count()))
 
     make_corpus(watched())
-    assert seen == [(11, 411)]
-    assert Pair.objects.count() == 461
+    assert seen == [(11, 11 + CHUNK)]
+    assert Pair.objects.count() == 61 + CHUNK
 
 
 def test_what_a_killed_import_left_is_cleared_by_the_next():
@@ -112,7 +113,7 @@ def test_importing_again_adds_nothing_and_keeps_peoples_work(administrator, revi
 
 def test_a_sentence_repeated_far_apart_is_kept():
     twice = core.Pair("见上", "See above")
-    assert len(exported(make_corpus([twice, twice, *many(300), twice, twice]))) == 304
+    assert len(exported(make_corpus([twice, twice, *many(CHUNK), twice, twice]))) == CHUNK + 4
 
 
 def test_labels_reach_known_pairs_that_nobody_has_touched():
