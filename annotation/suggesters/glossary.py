@@ -14,8 +14,8 @@ from termbank.folding import term_key
 from termbank.services import merging
 from termbank.services.suggestions import Proposal
 
-# Ranks for the queue and the merge, not probabilities: (the user's term, it is linked) to confidence.
-CONFIDENCE = {(True, True): 0.9, (False, True): 0.75, (True, False): 0.55, (False, False): 0.45}
+# Confidences are ranks for the queue and the merge, not probabilities.
+OWN_LINK, STARTER_LINK, LONE_APPROVED, LONE = 0.9, 0.75, 0.55, 0.45
 
 
 class _Group(NamedTuple):
@@ -138,7 +138,10 @@ class GlossarySuggester:
 
     def _spans(self, group: _Group, texts: Mapping[str, str], align_id: int | None) -> Iterator[Span]:
         own = self.is_own(group.entry)
-        confidence = CONFIDENCE[own, align_id is not None]
+        if align_id:
+            confidence = OWN_LINK if own else STARTER_LINK
+        else:
+            confidence = LONE_APPROVED if id(group.entry) in self._approved else LONE
         known = (entry.category for entry in (group.entry, *group.matches[0].entries))
         category = next(filter(None, known), "")
         for side, start, end, _key, _entries in group.matches:

@@ -1,7 +1,6 @@
 """How several suggesters' proposals and people's decisions become one set of open suggestions.
 
-Proposals are taken from best to worst, each if its place is still free: imported labels, links of the user's own
-terms, the model's links, the starter's links, and then unlinked spans in the same order.
+Proposals are taken from best to worst, each if its place is still free. docs/suggestions.md gives the order.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -48,16 +47,27 @@ def _ranked(proposals: Mapping[str, Sequence[Span]]) -> Iterator[Group]:
         for name in (IMPORTED, MODEL, GLOSSARY)
     )
     yield from imported
-    own = [group for group in glossary if group[0].source != STARTER]
-    starter = [group for group in glossary if group[0].source == STARTER]
-    model_links = [group for group in model if _is_link(group)]
-    covering = {point: span for group in model_links for span in group for point in _points(span)} if own else {}
-    yield from (group for group in own if _is_link(group) and not any(_inside(span, covering) for span in group))
-    yield from model_links
-    yield from filter(_is_link, own + starter)
-    yield from (group for group in own + model if not _is_link(group))
+    links = [group for group in model if _is_link(group)]
+    known = [group for group in glossary if _is_link(group)]
+    covering = {point: span for group in links for span in group for point in _points(span)} if known else {}
+    whole = [group for group in known if not any(_inside(span, covering) for span in group)]
+    agreeing = {_labels(group): group for group in links}  # the model's version has real confidences
+    yield from (agreeing.get(_labels(group), group) for group in whole if group[0].source != STARTER)
+    yield from (group for group in links if all(_is_likely(span.link_confidence) for span in group))
+    yield from (*whole, *links, *known)
+    lone = [group for group in glossary if not _is_link(group)]
+    yield from (group for group in lone if _is_likely(group[0].confidence))
+    yield from (group for group in model if not _is_link(group))
     if MODEL not in proposals:
-        yield from (group for group in starter if not _is_link(group))
+        yield from lone
+
+
+def _is_likely(confidence: float | None) -> bool:
+    return confidence is None or confidence >= 0.5
+
+
+def _labels(group: Group) -> tuple[object, ...]:
+    return tuple((span.place, span.category) for span in group)
 
 
 def _is_link(spans: Sequence[Span]) -> bool:

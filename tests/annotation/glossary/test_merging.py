@@ -13,8 +13,8 @@ ZH, EN = "元音和谐与主语", "vowel harmony and subjects"
 VOWEL, HARMONY, SUBJECT = ("元音", "vowel", "Pho"), ("元音和谐", "vowel harmony", "Pho"), ("主语", "subjects", "Syn")
 
 
-def spans(*terms, source=""):
-    return [replace(span, source=source) for span in labelled(ZH, EN, *terms).spans]
+def spans(*terms, **fields):
+    return [replace(span, **fields) for span in labelled(ZH, EN, *terms).spans]
 
 
 def merged(decided=None, **proposals):
@@ -42,13 +42,23 @@ def test_the_longer_term_wins_between_the_user_and_the_model():
     assert merged(model=spans(VOWEL), glossary=spans(HARMONY)) == [("元音和谐", "Pho", "glossary")]
 
 
+def test_the_starter_outranks_a_link_that_the_model_doubts():
+    doubted = spans(VOWEL, link_confidence=0.3)
+    assert merged(model=doubted, glossary=spans(HARMONY, source="starter")) == [("元音和谐", "Pho", "starter")]
+    assert merged(model=doubted) == [("元音", "Pho", "model")]
+
+
+def test_where_the_model_agrees_with_the_users_term_its_confidence_is_shown():
+    assert merged(model=spans(SUBJECT), glossary=spans(SUBJECT)) == [("主语", "Syn", "model")]
+
+
 def test_a_link_outranks_a_lone_span():
     starter = spans(SUBJECT, source="starter")
     assert merged(model=spans(("主语", "", "Syn")), glossary=starter) == [("主语", "Syn", "starter")]
 
 
 def test_a_lone_starter_term_counts_only_until_a_model_has_read_the_pair():
-    starter = spans(("元音", "", "Pho"), source="starter")
+    starter = spans(("元音", "", "Pho"), source="starter", confidence=0.45)
     assert (len(merged(glossary=starter)), len(merged(glossary=starter, model=[]))) == (1, 0)
 
 
