@@ -147,7 +147,8 @@ const EDITS = {
     const target = work.spans.find((each) => each.id === (id ?? span.id));
     if (target.id === from.id) return { ...work, ...CALM, focus: from.id };
     if (target.group === from.group) return SPAN_EDITS.unlink(work, { focus: from.id }, target);
-    const rest = work.fresh === from.id ? withoutProposal(work.spans, from) : work.spans;
+    const replaces = work.fresh === from.id && target.side !== from.side;
+    const rest = replaces ? withoutProposal(work.spans, from) : work.spans;
     return joined(work, rest, from, target);
   },
 

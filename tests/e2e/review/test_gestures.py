@@ -68,6 +68,14 @@ def test_with_no_model_or_termbase_a_lone_span_or_the_same_text_is_proposed(revi
     assert editor.terms() == [("HPSG", "HPSG", "Syn"), ("语素|语素", "morpheme", "Mor")]
 
 
+def test_a_second_mention_joins_a_link_that_was_only_proposed(review):
+    pair = ("借用的词叫作借词。", "It is borrowed.", ("借词", "", "Lex"), ("", "borrowed", "Lex"))
+    editor = review(plain_corpus(pair))
+    editor.select("zh", "借用")
+    editor.click("zh", "借词", holding="Shift")
+    assert editor.terms() == [("借用|借词", "borrowed", "Lex")]
+
+
 def test_everything_by_keyboard(review):
     editor = review(plain_corpus(CLAUSE, TONE))
     editor.press("n")
