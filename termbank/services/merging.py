@@ -51,10 +51,12 @@ def _ranked(proposals: Mapping[str, Sequence[Span]]) -> Iterator[Group]:
     known = [group for group in glossary if _is_link(group)]
     covering = {point: span for group in links for span in group for point in _points(span)} if known else {}
     whole = [group for group in known if not any(_inside(span, covering) for span in group)]
-    agreeing = {_labels(group): group for group in links}  # the model's version has real confidences
-    yield from (agreeing.get(_labels(group), group) for group in whole if group[0].source != STARTER)
-    yield from (group for group in links if all(_is_likely(span.link_confidence) for span in group))
-    yield from (*whole, *links, *known)
+    twins = {_places(group): group for group in links}
+    for group in whole:
+        # The model's version of the same link has real confidences, but cannot overrule the user's category.
+        twin = twins.get(_places(group), group)
+        yield twin if group[0].source == STARTER or twin[0].category == group[0].category else group
+    yield from (*links, *known)
     lone = [group for group in glossary if not _is_link(group)]
     yield from (group for group in lone if _is_likely(group[0].confidence))
     yield from (group for group in model if not _is_link(group))
@@ -66,8 +68,8 @@ def _is_likely(confidence: float | None) -> bool:
     return confidence is None or confidence >= 0.5
 
 
-def _labels(group: Group) -> tuple[object, ...]:
-    return tuple((span.place, span.category) for span in group)
+def _places(group: Group) -> tuple[object, ...]:
+    return tuple(span.place for span in group)
 
 
 def _is_link(spans: Sequence[Span]) -> bool:

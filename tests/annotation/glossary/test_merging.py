@@ -31,7 +31,7 @@ def test_imported_labels_outrank_everything():
     ]
 
 
-def test_the_users_terms_outrank_the_model_and_the_model_the_starter():
+def test_the_users_category_outranks_the_models_and_the_models_the_starters():
     mine = ("主语", "subjects", "Pra")
     assert merged(model=spans(SUBJECT), glossary=spans(mine)) == [("主语", "Pra", "glossary")]
     assert merged(model=spans(SUBJECT), glossary=spans(mine, source="starter")) == [("主语", "Syn", "model")]
@@ -42,10 +42,8 @@ def test_the_longer_term_wins_between_the_user_and_the_model():
     assert merged(model=spans(VOWEL), glossary=spans(HARMONY)) == [("元音和谐", "Pho", "glossary")]
 
 
-def test_the_starter_outranks_a_link_that_the_model_doubts():
-    doubted = spans(VOWEL, link_confidence=0.3)
-    assert merged(model=doubted, glossary=spans(HARMONY, source="starter")) == [("元音和谐", "Pho", "starter")]
-    assert merged(model=doubted) == [("元音", "Pho", "model")]
+def test_the_starters_longer_term_outranks_the_models_shorter_one():
+    assert merged(model=spans(VOWEL), glossary=spans(HARMONY, source="starter")) == [("元音和谐", "Pho", "starter")]
 
 
 def test_where_the_model_agrees_with_the_users_term_its_confidence_is_shown():
