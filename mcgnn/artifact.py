@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
@@ -56,12 +57,20 @@ def open_workspace(directory: Path) -> Path:
     return workspace
 
 
+def write_tensors(tensors: dict[str, torch.Tensor], path: Path, notes: dict[str, str] | None = None) -> None:
+    """A full disk is an `OSError`, as for any other file."""
+    try:
+        save_file(tensors, path, notes)
+    except SafetensorError as error:
+        raise OSError(f"{path} could not be written: {error}") from None
+
+
 def save(model: Model, directory: Path, report: dict[str, Any], fingerprint: str) -> None:
     workspace = open_workspace(directory)
     tables, network = model.featurizer.tables, model.network
     tensors = {name: _stored(tensor) for name, tensor in network.state_dict().items()} if network else {}
     tensors |= {f"graph.{name}": torch.from_numpy(array) for name, array in asdict(tables.cooccurrences).items()}
-    save_file(tensors, workspace / _WEIGHTS)
+    write_tensors(tensors, workspace / _WEIGHTS)
     texts = {
         _TOKENIZER: model.featurizer.tokenizer.definition if model.featurizer.tokenizer else "null",
         _TABLES: json.dumps(

@@ -49,7 +49,7 @@ def intervals(evaluation: Evaluation, names: Mapping[str, str]) -> list[Line]:
     lines = []
     for row in evaluation.rows:
         places = (("candidate", row.candidate, 30 if row.rival else 50), ("rival", row.rival, 70))
-        bars = [Bar(model, *(round(100 * v, 1) for v in (e.f1, e.low, e.high)), y) for model, e, y in places if e]
+        bars = [Bar(model, _percent(e.f1), _percent(e.low), _percent(e.high), y) for model, e, y in places if e]
         if bars:
             lines.append(Line(names.get(row.category, row.category) or _("All"), row.spans, bars))
     return lines
@@ -76,3 +76,7 @@ def curve(training: Mapping[str, Any]) -> Curve | None:
         for at, (epoch, value) in enumerate(zip(epochs, values, strict=True))
     ]
     return Curve(title, points)
+
+
+def _percent(share: float) -> float:
+    return round(100 * share, 1)

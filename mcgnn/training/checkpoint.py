@@ -8,8 +8,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 
+from mcgnn.artifact import write_tensors
 from mcgnn.training.optimizer import Optimizer
 from mcgnn.training.report import Epoch
 
@@ -61,7 +62,7 @@ class Checkpoint:
         if started - self._saved_at >= (_WORK_FOR_EACH_SAVE * self._cost if epoch_ended else _LONGEST_GAP):
             notes = {"fingerprint": self._fingerprint, "position": json.dumps(asdict(position))}
             partial = self._path.with_suffix(".partial")
-            save_file(optimizer.state(), partial, notes)
+            write_tensors(optimizer.state(), partial, notes)
             partial.replace(self._path)
             self._saved_at = time.monotonic()
             self._cost = self._saved_at - started

@@ -19,6 +19,7 @@ from termbank.formats.limits import MAX_RECORD
 SEPARATORS = "\t,;|"
 
 _DECLARED = re.compile(r'"?sep=([\t,;|])"?\s*', re.IGNORECASE)
+_QUOTED_ROW = re.compile(r'"[^"]*"([\t,;|])"[^"]*"(?:\1"[^"]*")*\s*')  # such as the header of Termbank's own CSV
 
 csv.field_size_limit(MAX_RECORD)
 warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which are not read
@@ -53,7 +54,7 @@ def separator_of(file: IO[bytes]) -> str | None:
     """The character that cuts the first rows into the same number of cells most often."""
     with closing(decoding.lines(file)) as lines:
         sample = [line[:100_000] for line in islice(lines, 200) if line.strip()]
-    if sample and (declared := _DECLARED.fullmatch(sample[0])):
+    if sample and (declared := _DECLARED.fullmatch(sample[0]) or _QUOTED_ROW.fullmatch(sample[0])):
         return declared[1]
     if sum("\t" in line.strip() for line in sample) * 2 > len(sample) and not _quoted_throughout(sample):
         return "\t"  # sentences are full of commas, but hold no tabs

@@ -199,3 +199,8 @@ def test_running_out_of_gpu_memory_halves_the_batch(tiny, pairs, tmp_path, monke
     fits = 0
     with pytest.raises(UserError, match="too little free memory"):
         train(pairs[:8], [], tmp_path, config=tiny(epochs=1))
+
+
+def test_weights_that_cannot_be_written_are_an_ordinary_file_error(tmp_path):
+    with pytest.raises(OSError, match="could not be written"):
+        artifact.write_tensors({"weight": torch.zeros(1)}, tmp_path / "no such folder" / "weights")

@@ -3,7 +3,7 @@ import io
 from dataclasses import replace
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 from lxml import etree
 from openpyxl import Workbook, load_workbook
@@ -295,6 +295,8 @@ TEXT = st.text("声母𠀀ab =+-@'\"|;；,\\<&\t\n\u3000ǚ", min_size=1, max_siz
 
 @settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(zh=st.lists(TEXT, min_size=1, max_size=3), en=st.lists(TEXT, min_size=1, max_size=3), note=TEXT)
+@example(zh=[";"], en=[";"], note=";\n;")
+@example(zh=["a"], en=["a"], note="a\ta\na\ta\na\ta")
 def test_any_terms_survive_every_format(zh, en, note):
     terms = (*(TermRecord("zh", text) for text in zh), *(TermRecord("en", text) for text in en))
     categories = taxonomy.load()
