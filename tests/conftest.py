@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from django.utils import translation
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import sync_playwright
 
@@ -16,6 +17,12 @@ hypothesis_settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def _own_files(settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path / "files"
+
+
+@pytest.fixture(autouse=True)
+def _in_english():
+    """A request through the test client leaves its language active in the thread."""
+    translation.deactivate()
 
 
 @pytest.fixture
