@@ -40,6 +40,10 @@ def retrain(run: Run) -> Outcome:
     if (live := preannotation.live_model()) and live.fingerprint == fingerprint:
         shutil.rmtree(work)
         return Outcome(_("%(model)s stays live: it was trained on exactly this data.") % {"model": live})
+    same_trial = ModelVersion.objects.filter(fingerprint=fingerprint, last_revision=data.last_revision, rival=live)
+    if live and (refused := same_trial.filter(has_been_live=False).last()):
+        shutil.rmtree(work)
+        return _outcome(refused)
 
     run.log(_("Training on %(reviewed)d reviewed and %(starter)d starter pairs; %(dev)d dev pairs.") % data.counts)
     neural.unload()

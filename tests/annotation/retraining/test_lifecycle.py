@@ -90,6 +90,8 @@ def test_a_scrambled_model_is_refused_and_versions_can_be_swapped(book, client, 
     bad = ModelVersion.objects.latest("pk")
     assert (preannotation.live_model(), bad.rival, suggested_by()) == (good, good, [good.pk] * 5)
 
+    assert "Refused as no better" in retrain() and ModelVersion.objects.count() == 2
+
     done = Pair.objects.get(key="p75")
     revisions.save(done.pk, Annotation((), core.State.REVIEWED), base=None, change=revisions.new_change(administrator))
     client.force_login(administrator)
