@@ -10,6 +10,7 @@ from typing import Any
 
 from mcgnn import display, evaluation, files
 from mcgnn.config import PRESETS, preset
+from mcgnn.core import starter
 from mcgnn.core.errors import UserError
 from mcgnn.core.metrics import MEASURES, score_pair
 from mcgnn.core.pairs import Pair, State
@@ -57,6 +58,7 @@ def _parser() -> argparse.ArgumentParser:
     train.add_argument("--out", type=Path, required=True, metavar="DIR")
     train.add_argument("--preset", metavar="NAME", help=f"{', '.join(PRESETS)} (default: cpu or gpu)")
     train.add_argument("--seed", type=int, metavar="N")
+    train.add_argument("--no-starter", action="store_true", help="leave out the starter glossary of linguistics")
     train.add_argument(
         "--set", type=_setting, action="append", default=[], metavar="NAME=VALUE", help="a setting, such as epochs=3"
     )
@@ -95,6 +97,10 @@ def _train(options: argparse.Namespace) -> None:
     dev = _reviewed(options.dev) if options.dev else []
     glossary = files.read_glossary(options.glossary) if options.glossary else []
     config = preset(options.preset, **dict(options.set) | ({} if options.seed is None else {"seed": options.seed}))
+    labels = {span.category for pair in pairs for span in pair.spans}
+    if config.glossary_features and not options.no_starter and (added := starter.additions(glossary, labels)):
+        print(f"Using {len(added)} model-written entries of the starter glossary; --no-starter leaves them out.")
+        glossary += added
     from mcgnn.training import train
 
     with display.progress_bars() as progress:

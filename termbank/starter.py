@@ -1,10 +1,12 @@
 """The model-written glossary and pairs that ship with Termbank. They never enter the termbase's tables."""
 
-from functools import cache
 from pathlib import Path
 
-from mcgnn.core import glossary, jsonl
+from mcgnn.core import jsonl
 from mcgnn.core.pairs import Pair
+from mcgnn.core.starter import entries
+
+__all__ = ["FOLDER", "entries", "pairs"]
 
 FOLDER = Path(__file__).parent / "data" / "starter"
 
@@ -12,9 +14,3 @@ FOLDER = Path(__file__).parent / "data" / "starter"
 def pairs() -> list[Pair]:
     with (FOLDER / "pairs.jsonl").open("rb") as lines:
         return list(jsonl.read(lines))
-
-
-@cache
-def entries() -> tuple[glossary.Entry, ...]:
-    with (FOLDER / "terms.tsv").open(encoding="utf-8", newline="") as lines:
-        return tuple(glossary.read(lines))

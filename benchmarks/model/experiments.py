@@ -22,6 +22,7 @@ from benchmarks.model.runs import RUNS, Run
 from benchmarks.model.splits import DATASETS
 from benchmarks.model.tables import RESULTS, draw, result_of
 from mcgnn.config import preset
+from mcgnn.core import starter
 from mcgnn.core.errors import UserError
 from mcgnn.core.metrics import score_pair
 from mcgnn.display import progress_bars
@@ -33,8 +34,10 @@ def perform(run: Run, data: Path, models: Path) -> None:
     from mcgnn.training import train
 
     splits, config = DATASETS[run.data](data), preset(run.preset, **run.settings)
+    labels = {span.category for pair in splits.train for span in pair.spans}
+    glossary = starter.additions([], labels) if run.starter and config.glossary_features else []
     with progress_bars() as progress:
-        report = train(splits.train, splits.dev, models / run.name, config=config, progress=progress)
+        report = train(splits.train, splits.dev, models / run.name, config=config, glossary=glossary, progress=progress)
     predicted = [prediction.pair for prediction in Predictor.load(models / run.name).predict(splits.test)]
     found = evaluate(splits.test, predicted, splits.train)
     result = {

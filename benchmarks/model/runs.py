@@ -6,12 +6,12 @@ from typing import Any
 
 CHANNELS = ("semantic", "syntax", "sequence", "cooccurrence")
 
-# Table 5's rate, with its 14 steps an epoch on this data, needs all 50 epochs. These settings learn in five.
-FIVE_EPOCHS = {
-    "epochs": 5,
+# Table 5's rate, with its 14 steps an epoch on this data, needs all 50 epochs. These settings learn in three.
+SHORT = {
+    "epochs": 3,
     "batch_size": 16,
     "accumulation": 1,
-    "encoder_learning_rate": 5e-5,
+    "encoder_learning_rate": 8e-5,
     "learning_rate": 1e-3,
     "schedule": "linear",
     "frozen_embeddings": True,
@@ -28,6 +28,7 @@ class Run:
     preset: str = "cpu"
     settings: Mapping[str, Any] = field(default_factory=dict)
     data: str = "linguistics"
+    starter: bool = True  # false for --no-starter
 
 
 DEFAULT, BASELINES, ABLATIONS = "The default model", "Baselines", "Ablations"
@@ -35,15 +36,16 @@ RESUME, XSID, PAPER = "Resume", "xSID", "The paper's settings"
 
 RUNS = [
     *(Run(f"default-{seed}", DEFAULT, f"Seed {seed}", settings={"seed": seed}) for seed in range(3)),
+    Run("no-starter", BASELINES, "The default with --no-starter", starter=False),
     Run("dictionary", BASELINES, "Dictionary", "dictionary"),
-    Run("xrbc", BASELINES, "XRBC, 5 epochs", "xrbc", FIVE_EPOCHS),
+    Run("xrbc", BASELINES, "XRBC, 3 epochs", "xrbc", SHORT),
     *(Run(title.lower(), BASELINES, title, title.lower()) for title in ("RNN", "LSTM", "BiLSTM", "BiGRU", "TextGRU")),
     *(Run(f"without-{name}", ABLATIONS, f"Without {name}", settings={name: False}) for name in CHANNELS),
     Run("resume-mdgnn", RESUME, "M-DGNN, 15 epochs, no pretrained vectors", "mdgnn", SHORT_MDGNN, "resume"),
     Run("resume-mcgnn", RESUME, "MCGNN (`cpu`)", data="resume"),
     Run("xsid-dictionary", XSID, "Dictionary", "dictionary", data="xsid"),
     Run("xsid-mcgnn", XSID, "MCGNN (`cpu`)", data="xsid"),
-    Run("paper", PAPER, "`paper`, 5 epochs", "paper", FIVE_EPOCHS),
-    Run("paper-inductive", PAPER, "MCGNN*, 5 epochs", "paper-inductive", FIVE_EPOCHS),
-    Run("paper-composite", PAPER, "Composite labels, 5 epochs", "paper-composite", FIVE_EPOCHS),
+    Run("paper", PAPER, "`paper`, 3 epochs", "paper", SHORT),
+    Run("paper-inductive", PAPER, "MCGNN*, 3 epochs", "paper-inductive", SHORT),
+    Run("paper-composite", PAPER, "Composite labels, 3 epochs", "paper-composite", SHORT),
 ]

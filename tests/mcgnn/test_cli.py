@@ -4,9 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from mcgnn import artifact
 from mcgnn.cli import main
 from mcgnn.core import bio, jsonl
 from mcgnn.core.pairs import State
+from mcgnn.core.progress import silent
 from mcgnn.files import read_glossary, read_pairs, write_pairs
 from tests.support.models import tiny_environment
 
@@ -53,6 +55,22 @@ def test_train_predict_evaluate_and_compare(mcgnn, tiny_defaults, pairs):
     compared = json.loads(mcgnn("compare dev.bio new/found.jsonl dev.bio --json"))
     assert (compared["zh"]["first"], compared["zh"]["second"]) == (result["overall"]["zh"]["f1"], 100)
     assert "10,000 resamples" in mcgnn("compare dev.bio dev.bio dev.bio")
+
+
+def test_the_starter_glossary_serves_its_own_categories_and_yields_to_the_users(mcgnn, tiny_defaults, marked):
+    def glossary_after(category, options=""):
+        pair = marked("[声母|Pho|1]很多", "many [initials|Pho|1]")
+        write_pairs([pair.with_spans([replace(span, category=category) for span in pair.spans])], Path("train.jsonl"))
+        mcgnn(f"train train.jsonl --out model --set epochs=1 {options}")
+        return artifact.load(Path("model"), silent).glossary
+
+    Path("terms.tsv").write_text("zh\ten\n音位\tsound unit\n", encoding="utf-8")
+    own, *shipped = glossary_after("Pho", "--glossary terms.tsv")
+    assert own.en == ("sound unit",)
+    assert {entry.category for entry in shipped} == {"Pho"}
+    assert {"元音", "音位"} & {term for entry in shipped for term in entry.zh} == {"元音"}
+    assert not glossary_after("Pho", "--no-starter")
+    assert not glossary_after("Drug")
 
 
 @pytest.mark.parametrize("name", ["cpu", "mdgnn"])

@@ -5,7 +5,7 @@ import string
 from collections import Counter
 from pathlib import Path
 
-from mcgnn.core import glossary, jsonl
+from mcgnn.core import jsonl, starter
 from mcgnn.core.units import units_of
 
 STARTER = Path(__file__).parents[2] / "termbank" / "data" / "starter"
@@ -31,8 +31,7 @@ def starter_pairs():
 
 
 def starter_glossary():
-    with (STARTER / "terms.tsv").open(encoding="utf-8") as lines:
-        return list(glossary.read(lines))
+    return list(starter.entries())
 
 
 def tiny_encoder(directory):
