@@ -14,10 +14,10 @@ STOP_SECONDS = 10
 
 
 @contextmanager
-def supervised(commands: Sequence[Sequence[str]]) -> Iterator[None]:
-    """Keep these termbank commands running, starting another of any that dies."""
+def supervised(commands: Sequence[Sequence[str]], descriptors: Sequence[int] = ()) -> Iterator[None]:
+    """Keep these termbank commands running, starting another of any that dies. They inherit the `descriptors`."""
     stop = threading.Event()
-    supervisors = [threading.Thread(target=_supervise, args=(command, stop)) for command in commands]
+    supervisors = [threading.Thread(target=_supervise, args=(command, descriptors, stop)) for command in commands]
     for supervisor in supervisors:
         supervisor.start()
     try:
@@ -28,12 +28,13 @@ def supervised(commands: Sequence[Sequence[str]]) -> Iterator[None]:
             supervisor.join()
 
 
-def _supervise(arguments: Sequence[str], stop: threading.Event) -> None:
+def _supervise(arguments: Sequence[str], descriptors: Sequence[int], stop: threading.Event) -> None:
     # The child runs this very package, installed or not, whatever the current directory holds.
     search_path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(Path(__file__).parents[2])]))
     command = [sys.executable, "-P", "-m", "termbank.site", *arguments, "--until-stdin-closes"]
+    environment = {**os.environ, "PYTHONPATH": search_path}
     while not stop.is_set():
-        process = subprocess.Popen(command, stdin=subprocess.PIPE, env={**os.environ, "PYTHONPATH": search_path})
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, pass_fds=descriptors)
         while process.poll() is None and not stop.wait(0.5):
             pass
         try:

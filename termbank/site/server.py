@@ -1,9 +1,14 @@
-"""The web server, and the job worker that lives and dies with it."""
+"""The web server, and the processes that live and die with it."""
 
+import os
 import signal
+import socket
+import threading
 from collections.abc import Callable
+from typing import Any
 
 from django.conf import settings
+from django.db import connection
 from django.urls import reverse
 from waitress.server import create_server
 
@@ -13,27 +18,30 @@ from termbank.site import processes
 from termbank.site.wsgi import application
 
 MAX_REQUEST_BYTES = 4 << 30
+THREADS = 8
+MOST_BY_DEFAULT = 4  # processes; each thread holds one of PostgreSQL's 100 connections
+
+_EVERYWHERE = ("0.0.0.0", "::")
 
 
-def serve(host: str, port: int, *, with_worker: bool, say: Callable[[str], None]) -> None:
-    headers = {"x-forwarded-for", "x-forwarded-proto"}
-    proxy = (
-        {"trusted_proxy": settings.TRUSTED_PROXY, "trusted_proxy_headers": headers} if settings.TRUSTED_PROXY else {}
-    )
+def default_process_count() -> int:
+    """A laptop wants little memory used, and a server all its cores."""
+    return 1 if connection.vendor == "sqlite" or os.name != "posix" else min(os.cpu_count() or 1, MOST_BY_DEFAULT)
+
+
+def serve(host: str, port: int, *, process_count: int, with_worker: bool, say: Callable[[str], None]) -> None:
+    if process_count < 1 or (process_count > 1 and os.name != "posix"):
+        raise UserError("--processes is 1 or more, and on Windows only 1.")
     try:
-        server = create_server(
-            application, host=host, port=port, threads=8, max_request_body_size=MAX_REQUEST_BYTES, **proxy
-        )
-    except (OSError, ValueError) as error:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError) as error:
         raise UserError(
             f"cannot listen on {host}, port {port}: {error}. Choose another with --host or --port."
         ) from None
-    everywhere = host in ("0.0.0.0", "::")
-    name = "127.0.0.1" if everywhere else f"[{host}]" if ":" in host else host
-    settings.ALLOWED_HOSTS.append(name)
-    address = settings.PUBLIC_URL or f"http://{name}:{getattr(server, 'effective_port', port)}"
+    server = _server(listener, host)
+    address = settings.PUBLIC_URL or f"http://{_name_of(host)}:{listener.getsockname()[1]}"
     say(f"Termbank is running at {address}/ (data in {settings.HOME}). Ctrl+C stops it.")
-    if everywhere and not settings.PUBLIC_URL:
+    if host in _EVERYWHERE and not settings.PUBLIC_URL:
         say("To reach it from other machines, set TERMBANK_URL to the address that they will use.")
     if accounts.needs_setup():
         link = address + reverse("setup", args=[accounts.setup_token()])
@@ -41,5 +49,31 @@ def serve(host: str, port: int, *, with_worker: bool, say: Callable[[str], None]
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
     helpers = [["worker"], ["beat"]] if settings.REDIS_URL else [["worker"]]
-    with processes.supervised(helpers if with_worker else []):
+    siblings = [["serve", "--host", host, "--socket", str(listener.fileno())]] * (process_count - 1)
+    with processes.supervised(helpers if with_worker else []), processes.supervised(siblings, [listener.fileno()]):
         server.run()
+
+
+def serve_beside(host: str, descriptor: int) -> None:
+    """Answer on the parent's socket for as long as the parent lives."""
+    server = _server(socket.socket(fileno=descriptor), host)
+    stop = processes.stop_signal(until_stdin_closes=True)
+    threading.Thread(target=server.run, daemon=True).start()
+    stop.wait()
+    server.accepting = False
+    server.task_dispatcher.shutdown()
+
+
+def _server(listener: socket.socket, host: str) -> Any:
+    settings.ALLOWED_HOSTS.append(_name_of(host))
+    headers = {"x-forwarded-for", "x-forwarded-proto"}
+    proxy = (
+        {"trusted_proxy": settings.TRUSTED_PROXY, "trusted_proxy_headers": headers} if settings.TRUSTED_PROXY else {}
+    )
+    return create_server(
+        application, sockets=[listener], threads=THREADS, max_request_body_size=MAX_REQUEST_BYTES, **proxy
+    )
+
+
+def _name_of(host: str) -> str:
+    return "127.0.0.1" if host in _EVERYWHERE else f"[{host}]" if ":" in host else host

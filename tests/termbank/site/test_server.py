@@ -68,6 +68,19 @@ def test_a_worker_that_dies_is_replaced_and_none_outlives_a_killed_server(site):
         until(lambda: gone(second))
 
 
+def test_a_second_web_process_answers_on_the_same_port_and_dies_with_the_first(site):
+    with site.serving("--no-worker", "--processes", 2) as server:
+        parent = psutil.Process(server.process.pid)
+        [second] = until(parent.children)
+        parent.suspend()
+        try:
+            assert requests.get(server.setup_url, timeout=120).status_code == 200
+        finally:
+            parent.kill()
+        until(lambda: gone(second))
+    assert "--processes is 1 or more" in site.run("serve", "--processes", 0, check=False).stderr
+
+
 def test_with_redis_the_one_command_still_starts_every_part(tmp_path, postgres, redis_server):
     site = Installation(tmp_path, DATABASE_URL=postgres.new_database(), REDIS_URL=redis_server.url())
     with site.serving() as server:
