@@ -17,7 +17,7 @@ from mcgnn.core.jsonl import term_of
 from termbank.api.conventions import IdFilter, OpenEndedPagination
 from termbank.models import Pair, Split
 from termbank.models.corpus import STATES
-from termbank.services import access, search, taxonomy
+from termbank.services import access, prepared, search, taxonomy
 from termbank.services.annotations import annotation_of
 
 
@@ -57,7 +57,11 @@ class Pairs(viewsets.ReadOnlyModelViewSet[Pair]):
     serializer_class = PairSerializer
     filterset_class = PairFilter
     pagination_class = OpenEndedPagination
-    rows = Pair.stored.select_related("revision").defer("search_text", "extra")
+
+    @staticmethod
+    @prepared.query
+    def rows(pair_ids: list[int]) -> QuerySet[Pair]:
+        return Pair.stored.filter(pk__in=pair_ids).select_related("revision").defer("search_text", "extra")
 
     def get_queryset(self) -> QuerySet[Pair]:
         mine = Pair.objects.filter(corpus__in=access.corpora_of(access.user_of(self.request)))

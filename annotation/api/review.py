@@ -13,7 +13,7 @@ from annotation.api import review_shapes as shapes
 from annotation.models import Flag
 from annotation.services import blind, claims, counterparts, frequencies, queues, reviewing, workbench
 from mcgnn.core.pairs import State
-from termbank.api.conventions import valid
+from termbank.api.conventions import shown, valid
 from termbank.api.errors import Refusal
 from termbank.models import Role, User
 from termbank.services import access, revisions
@@ -43,12 +43,12 @@ class QueueView(APIView):
         access.get_corpus(user, corpus_id, Role.REVIEWER)
         asked = valid(shapes.QueueRequest, request.data)
         count, current, after, exclude = map(asked.pop, ("count", "current", "after", "exclude"))
-        claims.release(user, asked.pop("release"))
+        claims.release(user.pk, asked.pop("release"))
         kept = queues.keep(user, corpus_id, current) if current else []
         exclude = [*exclude, *(pair.pk for pair in kept)]
         pairs = queues.hand_out(user, corpus_id, queues.Selection(**asked), count, after=after, exclude=exclude)
         items = workbench.items(user, kept + pairs)
-        return Response(shapes.Queue({"current": items[0] if kept else None, "pairs": items[len(kept) :]}).data)
+        return Response(shown(shapes.Queue, {"current": items[0] if kept else None, "pairs": items[len(kept) :]}))
 
 
 class WorkbenchView(APIView):
@@ -56,7 +56,7 @@ class WorkbenchView(APIView):
     def get(self, request: Request, pair_id: int) -> Response:
         user = access.user_of(request)
         [item] = workbench.items(user, [access.get_pair(user, pair_id)])
-        return Response(shapes.WorkbenchItem(item).data)
+        return Response(shown(shapes.WorkbenchItem, item))
 
 
 class RevisionsView(APIView):
@@ -96,7 +96,7 @@ class RevisionsView(APIView):
                 "superseded": pair.superseded,
             }
             raise Refusal(409, "conflict", str(conflict), details) from None
-        return Response(shapes.PairRevision(revision).data, status=201)
+        return Response(shown(shapes.PairRevision, revision), status=201)
 
 
 class FlagsView(APIView):

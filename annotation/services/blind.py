@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from annotation.models import BlindPolicy, Opinion
 from mcgnn.core import pairs as core
 from termbank.models import Pair, Revision, Role, Split, User
-from termbank.services import access, audit, revisions, taxonomy
+from termbank.services import access, audit, prepared, revisions, taxonomy
 from termbank.services.annotations import Annotation, annotation_of
 from termbank.services.database import chunks
 
@@ -22,7 +22,17 @@ class Mode:
 
 
 def policy_of(corpus_id: int) -> BlindPolicy:
-    return BlindPolicy.objects.filter(corpus_id=corpus_id).first() or BlindPolicy(corpus_id=corpus_id)
+    return next(iter(_policy(corpus_id)), None) or BlindPolicy(corpus_id=corpus_id)
+
+
+@prepared.query
+def _policy(corpus_id: int) -> QuerySet[BlindPolicy]:
+    return BlindPolicy.objects.filter(corpus_id=corpus_id)
+
+
+@prepared.query
+def opinions_on(pair_ids: Collection[int]) -> QuerySet[Opinion]:
+    return Opinion.objects.filter(pair__in=pair_ids).prefetch_related("revision__author").order_by("pk")
 
 
 def set_policy(policy: BlindPolicy, user: User) -> None:
@@ -51,7 +61,7 @@ def modes(policy: BlindPolicy, pairs: Collection[Pair], with_opinions: Collectio
 
 
 def mode_of(pair: Pair) -> Mode:
-    with_opinions = set(Opinion.objects.filter(pair=pair).values_list("pair_id", flat=True))
+    with_opinions = {opinion.pair_id for opinion in opinions_on([pair.pk])}
     return modes(policy_of(pair.corpus_id), [pair], with_opinions)[pair.pk]
 
 

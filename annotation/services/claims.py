@@ -1,14 +1,15 @@
 """Claims keep two reviewers off one pair. They never block a save: the base revision does that."""
 
 from collections.abc import Collection
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotation.models import Claim
 from termbank.models import User
+from termbank.services import prepared
+from termbank.services.database import unsynced
 
 DURATION = timedelta(minutes=10)
 
@@ -19,23 +20,27 @@ def take(user: User, pair_ids: Collection[int]) -> set[int]:
         return set()
     now = timezone.now()
     until = now + DURATION
-    claims = Claim.objects.filter(pair__in=pair_ids)
-    with transaction.atomic():
+    with unsynced():
         # Inserting in a fixed order keeps two reviewers from waiting for each other on PostgreSQL.
         rows = [Claim(pair_id=pair_id, user=user, expires=until) for pair_id in sorted(pair_ids)]
         Claim.objects.bulk_create(rows, ignore_conflicts=True)
-        free = claims.filter(Q(user=user) | Q(expires__lt=now)).select_for_update(skip_locked=True)
-        held = dict(free.values_list("pk", "expires"))
+        held = dict(_free(user.pk, pair_ids, now))
         if older := [pk for pk in held if held[pk] != until]:
             Claim.objects.filter(pk__in=older).update(user=user, expires=until)
     return set(held)
 
 
-def release(user: User, pair_ids: Collection[int]) -> None:
-    if pair_ids:
-        Claim.objects.filter(user=user, pair__in=pair_ids).delete()
+@prepared.query
+def _free(user_id: int, pair_ids: Collection[int], now: datetime) -> QuerySet[Claim, tuple[int, datetime]]:
+    free = Claim.objects.filter(~held_by_others(user_id, now), pair__in=pair_ids)
+    return free.select_for_update(skip_locked=True).values_list("pk", "expires")
 
 
-def held_by_others(user: User) -> Q:
+@prepared.statement
+def release(user_id: int, pair_ids: Collection[int]) -> prepared.Statement:
+    return prepared.delete(Claim.objects.filter(user=user_id, pair__in=pair_ids))
+
+
+def held_by_others(user_id: int, now: datetime) -> Q:
     """A condition on claims."""
-    return Q(expires__gte=timezone.now()) & ~Q(user=user)
+    return Q(expires__gte=now) & ~Q(user=user_id)

@@ -20,7 +20,7 @@ from termbank import starter
 from termbank.folding import lead_of, leads_in, term_key
 from termbank.jobs import queue
 from termbank.models import ChangedTerm, Concept, Corpus, Job, Link, Pair, Refusal, Term
-from termbank.services import merging, search, suggestions, taxonomy
+from termbank.services import merging, prepared, search, suggestions, taxonomy
 from termbank.services.database import chunks
 from termbank.services.termbase import evidence, proposing, storage
 from termbank.services.termbase.browsing import starter_enabled
@@ -44,7 +44,7 @@ class Counterpart:
 def entries(hidden: QuerySet[Pair] | None = None) -> list[Entry]:
     """The user's concepts and then the starter's, leaving out proposals whose only evidence is in `hidden`."""
     categories = _category_map()
-    approved, proposed, obsolete = _read(_known_terms(hidden))
+    approved, proposed, obsolete = _read(_columns(_known_terms(hidden)).iterator())
     overruled = {twin for entry in obsolete for twin in starter_twins(entry)}
     return [
         Entry(entry.zh, entry.en, categories.get(entry.category, entry.category), entry.everyday)
@@ -55,7 +55,7 @@ def entries(hidden: QuerySet[Pair] | None = None) -> list[Entry]:
 
 def suggester() -> GlossarySuggester:
     """For the whole termbase."""
-    return _suggester(Term.objects.all(), Refusal.objects.all())
+    return _suggester(_columns(Term.objects.all()).iterator(), _refused(None))
 
 
 def counterparts(side: Side, text: str) -> list[Counterpart]:
@@ -136,19 +136,28 @@ def _suggester_for(rows: Iterable[tuple[int, str, str]]) -> GlossarySuggester:
 
 
 def _suggester_near(leads: Collection[str]) -> GlossarySuggester:
-    concepts = Term.objects.filter(lead__in=leads).values("concept")
-    return _suggester(Term.objects.filter(concept__in=concepts), Refusal.objects.filter(lead__in=leads))
+    return _suggester(_terms_near(leads), _refused(leads))
 
 
-def _suggester(terms: QuerySet[Term], refusals: QuerySet[Refusal]) -> GlossarySuggester:
+@prepared.query
+def _terms_near(leads: Collection[str]) -> QuerySet[Term, tuple[Any, ...]]:
+    return _columns(Term.objects.filter(concept__in=Term.objects.filter(lead__in=leads).values("concept")))
+
+
+@prepared.query
+def _refused(leads: Collection[str] | None) -> QuerySet[Refusal, tuple[Any, ...]]:
+    refusals = Refusal.objects.all() if leads is None else Refusal.objects.filter(lead__in=leads)
+    return refusals.values_list("side", "key").annotate(pairs=Count("pair", distinct=True)).filter(pairs__gte=REFUSALS)
+
+
+def _suggester(terms: Iterable[tuple[Any, ...]], refused: Iterable[tuple[Any, ...]]) -> GlossarySuggester:
     approved, proposed, obsolete = _read(terms)
-    refused = refusals.values_list("side", "key").annotate(pairs=Count("pair", distinct=True))
     return GlossarySuggester(
         approved,
         proposed,
         use_starter=starter_enabled(),
         obsolete=obsolete,
-        refused={(side, key) for side, key, _pairs in refused.filter(pairs__gte=REFUSALS)},
+        refused={(side, key) for side, key, _pairs in refused},
     )
 
 
@@ -165,13 +174,16 @@ def _known_terms(hidden: QuerySet[Pair] | None) -> QuerySet[Term]:
     return Term.objects.exclude(concept__in=Concept.objects.filter(only_hidden, state=Concept.State.PROPOSED))
 
 
-def _read(terms: QuerySet[Term]) -> tuple[list[Entry], list[Entry], list[Entry]]:
-    """The approved, the proposed and the obsolete entries."""
-    rows = terms.order_by("concept", "pk", "concept__classifications").values_list(
+def _columns(terms: QuerySet[Term]) -> QuerySet[Term, tuple[Any, ...]]:
+    return terms.order_by("concept", "pk", "concept__classifications").values_list(
         "concept", "concept__state", "concept__everyday", "concept__classifications__category", "language", "text"
     )
+
+
+def _read(rows: Iterable[tuple[Any, ...]]) -> tuple[list[Entry], list[Entry], list[Entry]]:
+    """The approved, the proposed and the obsolete entries, from the terms' `_columns`."""
     concepts: dict[int, tuple[str, bool, str, dict[str, dict[str, None]]]] = {}
-    for pk, state, everyday, category, language, text in rows.iterator(chunk_size=5000):
+    for pk, state, everyday, category, language, text in rows:
         if pk not in concepts:
             concepts[pk] = (state, everyday, category or "", {"zh": {}, "en": {}})
         concepts[pk][3][language][text] = None

@@ -60,7 +60,7 @@ def _save(user: User, pair: Pair, submission: Submission) -> Revision:
         submission.id,
         blind=(mode.blind or was_blind) and not shown,
     )
-    repeated = Revision.objects.filter(pair=pair, change_set=submission.id).exists()
+    repeated = revisions.made_by(submission.id, pair.pk)
     revision = revisions.save(pair.pk, annotation, base=base, change=change, opinion=is_opinion)
     if repeated:
         return revision
@@ -71,7 +71,7 @@ def _save(user: User, pair: Pair, submission: Submission) -> Revision:
         first_time = not Opinion.objects.filter(pair=pair, author=user).exists()
         blind.add_opinion(pair, user, revision)
     if finished:
-        claims.release(user, [pair.pk])
+        claims.release(user.pk, [pair.pk])
     if finished and first_time:
         timed = submission.seconds is not None and submission.seconds <= LONGEST_VISIT
         Effort.objects.create(corpus_id=pair.corpus_id, user=user, seconds=submission.seconds if timed else None)

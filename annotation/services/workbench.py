@@ -1,16 +1,19 @@
 """A pair as one person may see it in the editor."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
 
-from django.db.models import OuterRef, Q, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.utils import timezone
 
 from annotation.models import Claim, Flag, Opinion
 from annotation.services import blind, claims, glossary
 from mcgnn.core import pairs as core
 from termbank.models import Pair, Revision, Role, Suggestion, User
-from termbank.services import access, merging, suggestions, taxonomy
+from termbank.services import access, merging, prepared, suggestions, taxonomy
 from termbank.services.annotations import Annotation, annotation_of
 
 
@@ -39,7 +42,7 @@ def items(user: User, pairs: Sequence[Pair]) -> list[Item]:
     role = access.role_in(user, pairs[0].corpus_id) or Role.VIEWER
     categories = taxonomy.load()
     opinions: dict[int, list[Opinion]] = defaultdict(list)
-    for opinion in Opinion.objects.filter(pair__in=pairs).prefetch_related("revision__author").order_by("pk"):
+    for opinion in blind.opinions_on([pair.pk for pair in pairs]):
         opinions[opinion.pair_id].append(opinion)
     modes = blind.modes(blind.policy_of(pairs[0].corpus_id), pairs, opinions)
 
@@ -59,12 +62,11 @@ def items(user: User, pairs: Sequence[Pair]) -> list[Item]:
     _add_suggestions([item for item in by_id.values() if not item.blind and not item.pair.superseded], categories)
     _add_neighbours(by_id)
     _add_repairs(by_id)
-    for flag in Flag.objects.filter(pair__in=pairs, resolved=False).prefetch_related("author").order_by("created"):
+    for flag in _open_flags(by_id.keys()):
         item = by_id[flag.pair_id]
         if flag.author_id == user.pk or not modes[flag.pair_id].blind or item.opinions:
             item.flags.append(flag)
-    held = Claim.objects.filter(claims.held_by_others(user), pair__in=pairs)
-    for pair_id, name in held.values_list("pair_id", "user__username"):
+    for pair_id, name in _holders(user.pk, by_id.keys(), timezone.now()):
         by_id[pair_id].claimed_by = name
     return list(by_id.values())
 
@@ -73,23 +75,15 @@ def _add_suggestions(shown: list[Item], categories: taxonomy.Taxonomy) -> None:
     pairs = [item.pair for item in shown]
     glossary.refresh([pair for pair in pairs if pair.state != core.State.REVIEWED])
     suggested = suggestions.open_for(pairs, categories)
-    rows = Suggestion.objects.filter(pair__in=pairs, suggester=merging.MODEL)
-    from_model = {row[0]: row[1:] for row in rows.values_list("pair_id", "version", "alignment")}
+    from_model = {row[0]: row[1:] for row in _model_rows([pair.pk for pair in pairs])}
     for item in shown:
         item.suggestions = suggested[item.pair.pk]
         item.model_version, item.alignment = from_model.get(item.pair.pk, ("", []))
 
 
 def _add_neighbours(by_id: dict[int, Item]) -> None:
-    others = Pair.objects.filter(corpus=OuterRef("corpus")).values("pk")
-    rows = list(
-        Pair.stored.filter(pk__in=by_id).values_list(
-            "pk",
-            Subquery(others.filter(position__lt=OuterRef("position")).order_by("-position")[:1]),
-            Subquery(others.filter(position__gt=OuterRef("position")).order_by("position")[:1]),
-        )
-    )
-    texts = Pair.stored.only("zh", "en", "document_id").in_bulk({pk for row in rows for pk in row[1:] if pk})
+    rows = _neighbours(by_id.keys())
+    texts = {pair.pk: pair for pair in _texts({pk for row in rows for pk in row[1:] if pk})}
     for pk, *beside in rows:
         item = by_id[pk]
         item.before, item.after = (
@@ -98,9 +92,46 @@ def _add_neighbours(by_id: dict[int, Item]) -> None:
 
 
 def _add_repairs(by_id: dict[int, Item]) -> None:
-    repairs = Pair.predecessors.through.objects.filter(Q(from_pair__in=by_id) | Q(to_pair__in=by_id))
-    for new, old in repairs.order_by("pk").values_list("from_pair", "to_pair"):
+    for new, old in _repairs(by_id.keys()):
         if new in by_id:
             by_id[new].predecessors.append(old)
         if old in by_id:
             by_id[old].successors.append(new)
+
+
+@prepared.query
+def _model_rows(pair_ids: Collection[int]) -> QuerySet[Suggestion, tuple[int, str, Any]]:
+    rows = Suggestion.objects.filter(pair__in=pair_ids, suggester=merging.MODEL)
+    return rows.values_list("pair_id", "version", "alignment")
+
+
+@prepared.query
+def _neighbours(pair_ids: Collection[int]) -> QuerySet[Pair, tuple[int, Any, Any]]:
+    others = Pair.objects.filter(corpus=OuterRef("corpus")).values("pk")
+    return Pair.stored.filter(pk__in=pair_ids).values_list(
+        "pk",
+        Subquery(others.filter(position__lt=OuterRef("position")).order_by("-position")[:1]),
+        Subquery(others.filter(position__gt=OuterRef("position")).order_by("position")[:1]),
+    )
+
+
+@prepared.query
+def _texts(pair_ids: Collection[int]) -> QuerySet[Pair]:
+    return Pair.stored.filter(pk__in=pair_ids).only("zh", "en", "document_id")
+
+
+@prepared.query
+def _repairs(pair_ids: Collection[int]) -> QuerySet[Any, tuple[int, int]]:
+    repairs = Pair.predecessors.through.objects.filter(Q(from_pair__in=pair_ids) | Q(to_pair__in=pair_ids))
+    return repairs.order_by("pk").values_list("from_pair", "to_pair")
+
+
+@prepared.query
+def _open_flags(pair_ids: Collection[int]) -> QuerySet[Flag]:
+    return Flag.objects.filter(pair__in=pair_ids, resolved=False).prefetch_related("author").order_by("created")
+
+
+@prepared.query
+def _holders(user_id: int, pair_ids: Collection[int], now: datetime) -> QuerySet[Claim, tuple[int, str]]:
+    held = Claim.objects.filter(claims.held_by_others(user_id, now), pair__in=pair_ids)
+    return held.values_list("pair_id", "user__username")

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NoReturn, TypeVar
 
 from mcgnn.core.errors import InputError
-from mcgnn.core.pairs import SIDES, Pair, Span, State, in_order
+from mcgnn.core.pairs import SIDES, Pair, Side, Span, State, in_order
 from mcgnn.core.validation import check_storable, validate
 
 _T = TypeVar("_T")
 _OWN_KEYS = frozenset({"id", "document", "zh", "en", "terms", "state"})
+_SIDES: dict[str, Side] = {side: side for side in SIDES}
 _KINDS = {str: "text", int: "a whole number", list: "a list", bool: "true or false"}
 
 
@@ -66,8 +67,7 @@ def span_from(term: object, texts: Mapping[Any, str] | None = None) -> Span:
     """With `texts` (by side), a term may leave out its own text."""
     if not isinstance(term, dict):
         raise InputError("each term is an object with side, start, end, text and category")
-    side = next((side for side in SIDES if side == _required(term, "side", str).lower()), None)
-    if side is None:
+    if (side := _SIDES.get(_required(term, "side", str).lower())) is None:
         raise InputError(f'"side" is "zh" or "en", not {term["side"]!r}')
     start, end = _required(term, "start", int), _required(term, "end", int)
     return Span(
@@ -123,11 +123,11 @@ def term_of(span: Span) -> dict[str, Any]:
 
 def _optional(record: Mapping[str, Any], key: str, kind: type[_T]) -> _T | None:
     value = record.get(key)
+    if value is None or type(value) is kind:
+        return value
     if kind is int and type(value) is float and value.is_integer():  # as pandas writes a column that has gaps
-        value = int(value)
-    if value is not None and type(value) is not kind:
-        raise InputError(f'"{key}" must be {_KINDS[kind]}, not {json.dumps(value)[:60]}')
-    return value
+        return int(value)  # type: ignore[return-value]
+    raise InputError(f'"{key}" must be {_KINDS[kind]}, not {json.dumps(value)[:60]}')
 
 
 def _required(record: Mapping[str, Any], key: str, kind: type[_T]) -> _T:

@@ -1,5 +1,6 @@
 """What all routes share: pagination, filtering by id and checking input."""
 
+from functools import cache
 from typing import Any
 
 from django import forms
@@ -43,7 +44,7 @@ class OpenEndedPagination(Pagination):
             raise NotFound(self.invalid_page_message)
         self.request, self.counted = request, len(ids) < window
         self.page = Paginator(range(start + len(ids)), size).page(number)
-        rows = view.rows.in_bulk(ids[:size])
+        rows = {row.pk: row for row in view.rows(ids[:size])}
         return [rows[pk] for pk in ids[:size] if pk in rows]
 
     def get_paginated_response(self, data: Any) -> Response:
@@ -67,6 +68,14 @@ class IdFilter(Filter):
 
 def valid(shape: type[Shape], data: Any) -> dict[str, Any]:
     """The checked values, or the answer is 400."""
-    serializer = shape(data=data)
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
+    return dict(_made(shape).run_validation(data))
+
+
+def shown(shape: type[Shape], value: Any) -> dict[str, Any]:
+    return _made(shape).to_representation(value)
+
+
+@cache
+def _made(shape: type[Shape]) -> Shape:
+    """Making a serializer takes longer than using it. These two keep no state in it."""
+    return shape()

@@ -3,10 +3,10 @@
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
-from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from termbank.models import Corpus, Membership, Pair, Role, User
+from termbank.services import prepared
 
 
 def user_of(request: HttpRequest) -> User:
@@ -18,9 +18,12 @@ def user_of(request: HttpRequest) -> User:
 def role_in(user: User, corpus_id: int) -> Role | None:
     if user.is_superuser:
         return Role.ADMINISTRATOR
-    # Looked up here and not in the query, since an id from a URL may be too large for the database.
-    role = dict(Membership.objects.filter(user=user).values_list("corpus", "role")).get(corpus_id)
-    return Role(role) if role else None
+    return next(map(Role, _role(user.pk, corpus_id)), None)
+
+
+@prepared.query
+def _role(user_id: int, corpus_id: int) -> QuerySet[Membership, int]:
+    return Membership.objects.filter(user=user_id, corpus=corpus_id).values_list("role", flat=True)
 
 
 def corpora_of(user: User, role: Role = Role.VIEWER) -> QuerySet[Corpus]:
@@ -39,14 +42,27 @@ def require(user: User, corpus_id: int, role: Role) -> None:
 
 def get_corpus(user: User, corpus_id: int, role: Role = Role.VIEWER) -> Corpus:
     require(user, corpus_id, role)
-    return get_object_or_404(Corpus.objects, pk=corpus_id)
+    if not (found := _corpus(corpus_id)):
+        raise Http404
+    return found[0]
+
+
+@prepared.query
+def _corpus(corpus_id: int) -> QuerySet[Corpus]:
+    return Corpus.objects.filter(pk=corpus_id)
 
 
 def get_pair(user: User, pair_id: int, role: Role = Role.VIEWER) -> Pair:
     """Superseded pairs too, since their history stays readable."""
-    pair = get_object_or_404(Pair.stored.select_related("revision", "document"), pk=pair_id, batch__complete=True)
-    require(user, pair.corpus_id, role)
-    return pair
+    if not (found := pair_if_imported(pair_id)):
+        raise Http404
+    require(user, found[0].corpus_id, role)
+    return found[0]
+
+
+@prepared.query
+def pair_if_imported(pair_id: int) -> QuerySet[Pair]:
+    return Pair.stored.filter(pk=pair_id, batch__complete=True).select_related("revision", "document")
 
 
 def is_editor(user: User) -> bool:

@@ -45,6 +45,25 @@ def snapshot() -> Iterator[None]:
             yield
 
 
+@contextmanager
+def unsynced() -> Iterator[None]:
+    """A transaction that does not wait for the disk, so that a power cut may undo it. Never for anyone's work."""
+    if connection.in_atomic_block:
+        yield
+    elif connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA synchronous=NORMAL")
+            try:
+                with transaction.atomic():
+                    yield
+            finally:
+                cursor.execute("PRAGMA synchronous=FULL")
+    else:
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET LOCAL synchronous_commit = off")
+            yield
+
+
 class Rows:
     """New rows of one table, stored several times as fast as by `bulk_create`.
 
@@ -119,7 +138,12 @@ def expect_many_writes() -> None:
 
 
 def analyse() -> None:
-    """Tell PostgreSQL's planner about many new rows now, and not at its next vacuum."""
+    """Tell PostgreSQL about many new rows now. Until its next vacuum, it would search them without its GIN indexes."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT gin_clean_pending_list(pg_class.oid) FROM pg_class JOIN pg_am ON pg_am.oid = relam"
+                " WHERE amname = 'gin' AND relname LIKE 'termbank%' AND pg_table_is_visible(pg_class.oid)"
+                " AND pg_has_role(relowner, 'USAGE')"
+            )
             cursor.execute("ANALYZE")

@@ -1,12 +1,12 @@
 """Saving annotations: the one place that writes revisions and their query tables."""
 
 import uuid
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db import transaction
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -17,7 +17,7 @@ from mcgnn.core.validation import validate
 from termbank import signals
 from termbank.folding import term_key
 from termbank.models import Link, Pair, Revision, Span, User
-from termbank.services import suggestions, taxonomy
+from termbank.services import prepared, suggestions, taxonomy
 from termbank.services.annotations import Annotation, term_columns
 from termbank.services.database import Rows
 
@@ -52,8 +52,8 @@ def save(pair_id: int, annotation: Annotation, *, base: int | None, change: Chan
     superseded, the annotation is stored beside it and `Conflict` is raised; so call this outside a transaction.
     """
     with transaction.atomic():
-        pair = Pair.stored.select_for_update().get(pk=pair_id)
-        revision = Revision.objects.filter(pair=pair, change_set=change.id).first()
+        [pair] = locked([pair_id])
+        revision = next(iter(made_by(change.id, pair_id)), None)
         if revision is None:
             if base not in (None, pair.revision_id) and not Revision.objects.filter(pair=pair, pk=base).exists():
                 raise InputError(_("The base revision does not belong to this pair."))
@@ -71,10 +71,16 @@ def save(pair_id: int, annotation: Annotation, *, base: int | None, change: Chan
     return revision
 
 
-def locked(pair_ids: Iterable[int]) -> list[Pair]:
+@prepared.query
+def made_by(change_id: uuid.UUID, pair_id: int) -> QuerySet[Revision]:
+    return Revision.objects.filter(pair=pair_id, change_set=change_id)
+
+
+@prepared.query
+def locked(pair_ids: Collection[int]) -> QuerySet[Pair]:
     """Lock pairs until the caller's transaction ends, in a fixed order so that two writers never deadlock."""
     pairs = Pair.stored.filter(pk__in=pair_ids).defer("search_text").order_by("pk")
-    return list(pairs.select_for_update().prefetch_related("revision"))
+    return pairs.select_for_update().prefetch_related("revision")
 
 
 def checked(pair: Pair, annotation: Annotation, categories: taxonomy.Taxonomy) -> Annotation:
@@ -100,17 +106,19 @@ def agree(edits: Sequence[tuple[Pair, Annotation]], change: Change) -> list[Revi
         Link.stored.filter(pair__in=revised).delete()
     for rows in _query_rows([(pair.pk, annotation) for pair, annotation in edits]):
         rows.insert()
-    changed = Pair.stored.filter(pk__in=[pair.pk for pair in pairs])
-    if len(revisions) == 1:  # a reviewer's save, for which building the subqueries would be a tenth of the time
-        changed.update(revision=revisions[0], state=revisions[0].state)
-    else:
-        added = Revision.objects.filter(pair=OuterRef("pk"), change_set=change.id)
-        changed.update(revision=Subquery(added.values("pk")), state=Subquery(added.values("state")))
+    _point_to(change.id, [pair.pk for pair in pairs])
     for pair, revision in zip(pairs, revisions, strict=True):
         pair.revision, pair.state = revision, revision.state
     suggestions.reindex(pairs)
     signals.revisions_agreed.send(Revision, revisions=revisions)
     return revisions
+
+
+@prepared.statement
+def _point_to(change_id: uuid.UUID, pair_ids: Collection[int]) -> prepared.Statement:
+    added = Revision.objects.filter(pair=OuterRef("pk"), change_set=change_id)
+    changed = Pair.stored.filter(pk__in=pair_ids)
+    return prepared.update(changed, revision=Subquery(added.values("pk")), state=Subquery(added.values("state")))
 
 
 def _add(pair: Pair, annotation: Annotation, base: int | None, change: Change, standing: str) -> Revision:

@@ -82,7 +82,10 @@ def concepts_matching(concepts: QuerySet[Concept], text: str) -> QuerySet[Concep
 def _any_phrase(table: str, phrases: Sequence[Sequence[str]]) -> Q:
     """A phrase's last word may be unfinished."""
     cut = dict.fromkeys(tuple(phrase[:MAX_TOKENS]) for phrase in phrases)
-    is_open = {phrase: table == _PAIRS or len("".join(phrase)) >= SHORTEST_PREFIX for phrase in cut}
+    is_open = {
+        phrase: not has_han(phrase[-1]) and (table == _PAIRS or len("".join(phrase)) >= SHORTEST_PREFIX)
+        for phrase in cut
+    }
     if connection.vendor == "sqlite":
         query = " OR ".join(f'"{" ".join(phrase)}"{"*" * is_open[phrase]}' for phrase in cut)
         return Q(pk__in=RawSQL(f"SELECT rowid FROM {table}_search WHERE {table}_search MATCH %s", [query]))

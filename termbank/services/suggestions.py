@@ -1,11 +1,12 @@
 """Storing suggestions and reading the open ones. Nothing here writes a revision."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Subquery, prefetch_related_objects
+from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery, prefetch_related_objects
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -19,7 +20,7 @@ from termbank.jobs import queue
 from termbank.jobs.kinds import Kind, Outcome
 from termbank.jobs.running import Run
 from termbank.models import Candidate, Job, Link, Pair, Suggestion, User
-from termbank.services import merging, taxonomy
+from termbank.services import merging, prepared, taxonomy
 from termbank.services.annotations import annotation_of, stored_spans, term_columns
 from termbank.services.database import chunks, insert
 
@@ -39,7 +40,7 @@ def store(suggester: str, version: str, proposals: Mapping[int, Proposal]) -> No
     for pair_ids in chunks(proposals):
         with transaction.atomic():
             pairs = _waiting(pair_ids)
-            Suggestion.objects.filter(pair__in=[pair.pk for pair in pairs], suggester=suggester).delete()
+            _forget([pair.pk for pair in pairs], suggester)
             insert(
                 Suggestion,
                 ["pair", "suggester", "version", "terms", "alignment"],
@@ -50,8 +51,7 @@ def store(suggester: str, version: str, proposals: Mapping[int, Proposal]) -> No
 
 def differing(suggester: str, proposals: Mapping[int, Proposal]) -> dict[int, Proposal]:
     """Those of up to a few hundred proposals whose spans are not the stored ones."""
-    rows = Suggestion.objects.filter(pair__in=list(proposals), suggester=suggester)
-    stored = dict(rows.values_list("pair_id", "terms"))
+    stored = {pair_id: terms for pair_id, _suggester, terms in _stored(proposals.keys(), suggester)}
     return {
         pair_id: proposal
         for pair_id, proposal in proposals.items()
@@ -86,8 +86,7 @@ def open_for(pairs: Sequence[Pair], categories: taxonomy.Taxonomy) -> dict[int, 
     """The merged open suggestions of up to a few hundred pairs, by id. Fetch the pairs with their `revision`."""
     offered = {"", *categories.codes}
     proposals: dict[int, dict[str, Sequence[Span]]] = defaultdict(dict)
-    rows = Suggestion.objects.filter(pair__in=[pair.pk for pair in pairs if pair.state != State.REVIEWED])
-    for pair_id, suggester, terms in rows.values_list("pair_id", "suggester", "terms"):
+    for pair_id, suggester, terms in _stored([pair.pk for pair in pairs if pair.state != State.REVIEWED], None):
         spans = stored_spans(terms, categories)
         if suggester != merging.IMPORTED and any(span.category not in offered for span in spans):
             spans = _in_offered_categories(spans, categories)
@@ -102,7 +101,7 @@ def open_for(pairs: Sequence[Pair], categories: taxonomy.Taxonomy) -> dict[int, 
 
 def reindex(pairs: Sequence[Pair]) -> None:
     """Bring `Candidate` and the queues' ranks in line with the open suggestions, inside the caller's transaction."""
-    Candidate.stored.filter(pair__in=[pair.pk for pair in pairs]).delete()
+    _drop_candidates([pair.pk for pair in pairs])
     waiting = [pair for pair in pairs if pair.state != State.REVIEWED]
     suggested = open_for(waiting, taxonomy.load()) if waiting else {}
     insert(
@@ -115,9 +114,7 @@ def reindex(pairs: Sequence[Pair]) -> None:
             if (columns := term_columns(group))
         ),
     )
-    if ranked := [pair.pk for pair in pairs if pair.pk in suggested or pair.certainty is not None]:
-        lowest = Candidate.stored.filter(pair=OuterRef("pk"), confidence__isnull=False).order_by("confidence")
-        Pair.stored.filter(pk__in=ranked).update(certainty=Subquery(lowest.values("confidence")[:1]), novelty=novelty())
+    _rank([pair.pk for pair in pairs if pair.pk in suggested or pair.certainty is not None])
     for pair in pairs:
         pair.certainty = _confidence(suggested.get(pair.pk, ()))
 
@@ -129,9 +126,37 @@ def novelty() -> Coalesce:
     return Coalesce(Subquery(new.values("pair").annotate(count=Count("zh_key", distinct=True)).values("count")), 0)
 
 
-def _waiting(pair_ids: Iterable[int]) -> list[Pair]:
+@prepared.query
+def _stored(pair_ids: Collection[int], suggester: str | None) -> QuerySet[Suggestion, tuple[int, str, Any]]:
+    rows = Suggestion.objects.filter(pair__in=pair_ids)
+    return (rows if suggester is None else rows.filter(suggester=suggester)).values_list("pair", "suggester", "terms")
+
+
+@prepared.statement
+def _forget(pair_ids: Collection[int], suggester: str) -> prepared.Statement:
+    return prepared.delete(Suggestion.objects.filter(pair__in=pair_ids, suggester=suggester))
+
+
+@prepared.statement
+def _drop_candidates(pair_ids: Collection[int]) -> prepared.Statement:
+    return prepared.delete(Candidate.stored.filter(pair__in=pair_ids))
+
+
+@prepared.statement
+def _rank(pair_ids: Collection[int]) -> prepared.Statement:
+    lowest = Candidate.stored.filter(pair=OuterRef("pk"), confidence__isnull=False).order_by("confidence")
+    certainty = Subquery(lowest.values("confidence")[:1])
+    return prepared.update(Pair.stored.filter(pk__in=pair_ids), certainty=certainty, novelty=novelty())
+
+
+@prepared.query
+def _lock_waiting(pair_ids: Collection[int]) -> QuerySet[Pair]:
     waiting = Pair.stored.filter(pk__in=pair_ids).exclude(state=State.REVIEWED).order_by("pk")
-    pairs = list(waiting.only("state", "revision", "certainty").select_for_update())
+    return waiting.only("state", "revision", "certainty").select_for_update()
+
+
+def _waiting(pair_ids: Collection[int]) -> list[Pair]:
+    pairs = _lock_waiting(pair_ids)
     prefetch_related_objects([pair for pair in pairs if pair.revision_id], "revision")
     return pairs
 

@@ -120,7 +120,8 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
-AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "termbank.site.sessions.Backend"]
+SESSION_ENGINE = "termbank.site.sessions"
 PASSWORD_RESET_TIMEOUT = 24 * 3600
 # By name and address together: a class shares one address, and a stranger must not be able to lock a person out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]

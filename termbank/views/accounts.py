@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from termbank.models import User
 from termbank.services import access, accounts, people
 
-BACKEND = "django.contrib.auth.backends.ModelBackend"
+BACKEND = "termbank.site.sessions.Backend"
 
 
 class NewUserForm(UserCreationForm[User]):

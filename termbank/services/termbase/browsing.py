@@ -13,7 +13,7 @@ from termbank import chinese, starter
 from termbank.folding import has_han, search_key, term_key
 from termbank.formats.terms.records import OBSOLETE, PROPOSED, ConceptRecord, TermRecord
 from termbank.models import Classification, Concept, ConceptChange, Term, Termbase, User
-from termbank.services import search, taxonomy
+from termbank.services import prepared, search, taxonomy
 from termbank.services.termbase import evidence, storage
 
 PAGE = 50
@@ -88,7 +88,12 @@ def rows(concept_ids: Iterable[int], user: User | None) -> list[Row]:
 
 
 def starter_enabled() -> bool:
-    return not Termbase.objects.filter(use_starter=False).exists()
+    return all(_use_starter())
+
+
+@prepared.query
+def _use_starter() -> QuerySet[Termbase, bool]:
+    return Termbase.objects.values_list("use_starter", flat=True)
 
 
 def find_in_starter(text: str = "", category: str = "") -> list[tuple[int, ConceptRecord]]:

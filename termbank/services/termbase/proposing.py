@@ -15,6 +15,7 @@ from mcgnn.core.folding import citation_form
 from termbank.folding import lead_of, term_key
 from termbank.formats.terms.records import PREFERRED, PROPOSED, ConceptRecord, TermRecord
 from termbank.models import Batch, Classification, Concept, Corpus, Link, Pair, Refusal, Revision, Span, Term
+from termbank.services import prepared
 from termbank.services.annotations import term_columns
 from termbank.services.database import chunks
 from termbank.services.termbase import evidence, storage
@@ -110,14 +111,18 @@ def _follow(confirmed: Mapping[Couple, Counter[str]], doubted: Collection[Couple
 def _holders(couples: Collection[Couple]) -> dict[Couple, list[_Holder]]:
     """The concepts, in any state, that have both terms of each couple."""
     having: dict[tuple[str, str], dict[int, _Holder]] = defaultdict(dict)
-    rows = Term.objects.filter(key__in={key for couple in couples for key in couple})
-    for language, key, pk, automatic, category in rows.values_list(
-        "language", "key", "concept", "concept__automatic", "concept__classifications__category"
-    ):
+    for language, key, pk, automatic, category in _terms_with({key for couple in couples for key in couple}):
         having[language, key][pk] = _Holder(pk, automatic, category)
     return {
         (zh, en): [holder for pk, holder in having["zh", zh].items() if pk in having["en", en]] for zh, en in couples
     }
+
+
+@prepared.query
+def _terms_with(keys: Collection[str]) -> QuerySet[Term, tuple[Any, ...]]:
+    return Term.objects.filter(key__in=keys).values_list(
+        "language", "key", "concept", "concept__automatic", "concept__classifications__category"
+    )
 
 
 def _propose(couples: list[Couple]) -> None:

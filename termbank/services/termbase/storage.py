@@ -13,7 +13,7 @@ from termbank.folding import KEY_LENGTH, lead_of, term_key
 from termbank.formats.terms.records import BROADER, NARROWER, RELATED, ConceptRecord, Passage, TermRecord
 from termbank.models import ChangedTerm, Classification, Concept, Relation, Term, Termbase
 from termbank.models.termbase import new_uid
-from termbank.services import search
+from termbank.services import prepared, search
 from termbank.services.database import chunks
 
 EVERY_TERM = ("zh", "")
@@ -27,8 +27,14 @@ _CONCEPT_FIELDS = ["uid", "state", "note", "source", "everyday", "definitions", 
 def writing() -> Iterator[None]:
     """A transaction that no other writer of the termbase runs beside. Lock pairs before it, never inside it."""
     with transaction.atomic():
-        Termbase.objects.select_for_update().get_or_create(pk=1)
+        if not _lock():
+            Termbase.objects.select_for_update().get_or_create(pk=1)
         yield
+
+
+@prepared.query
+def _lock() -> QuerySet[Termbase]:
+    return Termbase.objects.select_for_update()
 
 
 def note_changed(terms: Iterable[tuple[str, str]]) -> None:

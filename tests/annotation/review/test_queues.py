@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from annotation.models import Claim
@@ -87,8 +88,11 @@ def test_reviewers_who_never_pause_are_never_handed_the_same_pair(transactional_
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL rightly scans a table of four rows")
 @pytest.mark.parametrize("order", queues.Order.values)
 def test_each_order_is_read_from_an_index_without_sorting(rui, order):
-    selection = queues.Selection(order=order)
-    for part in queues._in_order(queues.selected(rui.user, rui.corpus.pk, selection), selection, None):
-        plan = part.values("pk")[:6].explain()
+    with CaptureQueriesContext(connection) as sent:
+        queues.hand_out(rui.user, rui.corpus.pk, queues.Selection(order=order), 6, after=None, exclude=[])
+    searches = [query["sql"] for query in sent if "annotation_claim" in query["sql"] and " LIMIT " in query["sql"]]
+    assert searches
+    for search in searches:
+        plan = str(connection.cursor().execute(f"EXPLAIN QUERY PLAN {search}").fetchall())
         assert "INDEX queue_" in plan
         assert "TEMP B-TREE" not in plan
