@@ -13,7 +13,7 @@ from mcgnn.core.pairs import State
 from termbank.models import Pair, Revision, Split, Suggestion
 from termbank.services import merging, revisions, suggestions, taxonomy
 from termbank.services.annotations import Annotation, annotation_of, stored_spans
-from termbank.services.pairs import POSITION_STEP, new_pair
+from termbank.services.pairs import POSITION_STEP, digest_of, new_pair
 
 MAX_TYPO = 20  # new characters that a reviewed pair can take in and still count as reviewed
 
@@ -25,7 +25,7 @@ def succeed(old: Sequence[Pair], drafts: Sequence[Draft], change: revisions.Chan
     sources = [carrying.sources_of(draft) for draft in drafts]
     new = []
     for number, (draft, position) in enumerate(zip(drafts, _positions(old, len(drafts)), strict=True)):
-        key = old[number].key if number < len(old) else f"{old[0].key[:240]}~{uuid.uuid4().hex[:6]}"
+        key = old[number].key if number < len(old) else _further_key(old[0], number)
         new.append(_successor([old[at] for at in sources[number]], draft, key, position))
 
     annotations, carried = _inherited([annotation_of(pair.revision, categories) for pair in old], drafts)
@@ -39,6 +39,11 @@ def succeed(old: Sequence[Pair], drafts: Sequence[Draft], change: revisions.Chan
         if heir := next((each for each, own in zip(new, sources, strict=True) if at in own), None):
             Flag.objects.filter(pair=pair, resolved=False).update(pair=heir)
     return new, carried
+
+
+def _further_key(pair: Pair, number: int) -> str:
+    """A row is replaced once at a time. Its text counts too, as the ids may have come from another installation."""
+    return f"{pair.key[:240]}~{digest_of(f'{pair.pk} {number}', pair.digest)[:12]}"
 
 
 def _successor(predecessors: Sequence[Pair], draft: Draft, key: str, position: int) -> Pair:
