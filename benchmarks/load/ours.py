@@ -1,9 +1,8 @@
 """Driving Termbank from outside, by its commands and the routes that its pages use."""
 
 import json
-import os
 import subprocess
-import time
+import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,6 +28,15 @@ for number in range(8):
 result = corpus.pk, sessions
 """
 
+# A process starts with its parent's peak memory as its own, so the command's parent must be a small one.
+_MEASURE = """
+import json, resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+seconds = time.perf_counter() - began
+print(json.dumps({"seconds": seconds, "MiB": resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024}))
+"""
+
 
 class Site(Installation):
     def __init__(self, home: Path, **environment: str) -> None:
@@ -42,15 +50,8 @@ class Site(Installation):
 
     def measured(self, *arguments: object) -> dict[str, float]:
         """The whole command, from the start of Python."""
-        began = time.perf_counter()
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        process = subprocess.Popen([*self.command, *map(str, arguments)], env=self.environment, **quiet)
-        _pid, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - began
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            raise RuntimeError(f"termbank {arguments} failed")
-        return {"seconds": seconds, "MiB": usage.ru_maxrss / 1024}
+        launcher = [sys.executable, "-c", _MEASURE, *self.command, *map(str, arguments)]
+        return json.loads(subprocess.check_output(launcher, env=self.environment))
 
     def reviewers(self, port: int) -> list["Reviewer"]:
         corpus, sessions = self.evaluate(_LOG_IN)

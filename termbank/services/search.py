@@ -22,7 +22,12 @@ SHORTEST_PREFIX = 3  # fewer letters begin too many words, so they must be a who
 
 _STEM = 4  # endings vary with number and spelling: indices, nominalisation
 _PAIRS, _CONCEPTS = "termbank_pair", "termbank_concept"
-_VECTOR = "array_to_tsvector(array_remove(string_to_array(search_text, ' '), ''))"
+_VECTOR = "termbank_tokens(search_text)"
+# A function of our own can state its cost. Without that, PostgreSQL reads whole tables in place of their indexes.
+_TOKENS = """
+CREATE OR REPLACE FUNCTION termbank_tokens(text) RETURNS tsvector LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE COST 100
+AS $$ BEGIN RETURN array_to_tsvector(array_remove(string_to_array($1, ' '), '')); END $$
+"""
 
 
 def pair_text(zh: str, en: str) -> str:
@@ -99,6 +104,8 @@ def install(**kwargs: Any) -> None:
     """Runs after every migration, because SQLite drops a table's triggers whenever it rebuilds the table."""
     existing = connection.introspection.table_names()
     with transaction.atomic(), connection.cursor() as cursor:
+        if connection.vendor != "sqlite":
+            cursor.execute(_TOKENS)
         for table in (table for table in (_PAIRS, _CONCEPTS) if table in existing):
             index = f"{table}_search"
             if connection.vendor != "sqlite":
