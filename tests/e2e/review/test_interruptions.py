@@ -31,7 +31,7 @@ def as_topic(editor):
 def log_in(page, name):
     page.fill("[name=username]", name)
     page.fill("[name=password]", PASSWORD)
-    with page.expect_response(lambda response: response.request.method == "POST"):
+    with page.expect_navigation():
         page.keyboard.press("Enter")
 
 
