@@ -8,10 +8,13 @@ import { Dialog, html, t } from "./ui.js";
 import { Conflict, History } from "./versions.js";
 
 export function Dialogs({ session }) {
-  if (!session.dialog) return null;
-  const { name, ...details } = session.dialog;
+  const { dialog } = session;
+  if (!dialog) return null;
+  const { name, ...details } = dialog;
   const Shown = { help: Help, flag: Flag, history: History, conflict: Conflict, occurrences: Everywhere }[name];
-  return html`<${Shown} key=${name} session=${session} onClose=${() => session.set({ dialog: null })} ...${details} />`;
+  // The browser reports a closed dialog a frame late, when a quick key may have opened the next.
+  const onClose = () => session.dialog === dialog && session.set({ dialog: null });
+  return html`<${Shown} key=${dialog} session=${session} onClose=${onClose} ...${details} />`;
 }
 
 function Flag({ session, onClose }) {

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from mcgnn.core.alignment import Alignment
@@ -251,3 +252,21 @@ def test_history_shows_authors_and_differences_and_restores(review):
     editor.saved()
     assert stored("p1") == editor.terms() == [SUBJECT]
     assert [revision["author"] for revision in lin.history("p1")] == ["rui", "lin", "lin"]
+
+
+@pytest.mark.parametrize(("key", "title"), [("f", "Flag this pair"), ("h", "History")])
+def test_a_key_right_after_a_dialog_closes_opens_the_next(review, key, title):
+    """The browser reports a closed dialog a frame late, and a quick key comes before that."""
+    editor = review(plain_corpus(TONE))
+    editor.press("h")
+    editor.page.get_by_role("dialog").evaluate(
+        """(dialog, key) => new Promise((reported) => {
+          dialog.addEventListener("close", reported);
+          dialog.close();
+          document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+        })""",
+        key,
+    )
+    expect(editor.page.get_by_role("dialog", name=title)).to_be_visible()
+    editor.press("Escape")
+    expect(editor.page.locator("dialog")).to_have_count(0)
