@@ -97,8 +97,7 @@ def _train(options: argparse.Namespace) -> None:
     dev = _reviewed(options.dev) if options.dev else []
     glossary = files.read_glossary(options.glossary) if options.glossary else []
     config = preset(options.preset, **dict(options.set) | ({} if options.seed is None else {"seed": options.seed}))
-    labels = {span.category for pair in pairs for span in pair.spans}
-    if config.glossary_features and not options.no_starter and (added := starter.additions(glossary, labels)):
+    if config.glossary_features and not options.no_starter and (added := starter.additions(glossary, pairs)):
         print(f"Using {len(added)} model-written entries of the starter glossary; --no-starter leaves them out.")
         glossary += added
     from mcgnn.training import train

@@ -34,8 +34,7 @@ def perform(run: Run, data: Path, models: Path) -> None:
     from mcgnn.training import train
 
     splits, config = DATASETS[run.data](data), preset(run.preset, **run.settings)
-    labels = {span.category for pair in splits.train for span in pair.spans}
-    glossary = starter.additions([], labels) if run.starter and config.glossary_features else []
+    glossary = starter.additions([], splits.train) if run.starter and config.glossary_features else []
     with progress_bars() as progress:
         report = train(splits.train, splits.dev, models / run.name, config=config, glossary=glossary, progress=progress)
     predicted = [prediction.pair for prediction in Predictor.load(models / run.name).predict(splits.test)]

@@ -1,10 +1,11 @@
 """The model-written glossary of linguistics that ships with the package."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 from mcgnn.core import glossary
+from mcgnn.core.pairs import Pair
 
 _FILE = Path(__file__).parents[1] / "data" / "starter.tsv"
 
@@ -15,9 +16,10 @@ def entries() -> tuple[glossary.Entry, ...]:
         return tuple(glossary.read(lines))
 
 
-def additions(own: Sequence[glossary.Entry], labels: Collection[str]) -> list[glossary.Entry]:
-    """What the starter adds to `own` for a model of these labels: nothing, unless they are all its categories."""
-    if not set(labels) <= {entry.category for entry in entries()}:
+def additions(own: Sequence[glossary.Entry], pairs: Sequence[Pair]) -> list[glossary.Entry]:
+    """What the starter adds to `own` to train on these pairs: nothing, unless it has all their categories."""
+    labels = {span.category for pair in pairs for span in pair.spans}
+    if not labels <= {entry.category for entry in entries()}:
         return []
     covered = {term for entry in own for term in entry.zh}
     return [entry for entry in entries() if entry.category in labels and covered.isdisjoint(entry.zh)]
