@@ -22,7 +22,8 @@ from mcgnn.features.lexicon import Lexicon
 from mcgnn.features.windows import joined
 from mcgnn.nn.network import Network, Output
 
-_PIECES_IN_BATCH = {"cpu": 1536, "cuda": 8192}
+# On a CPU, larger batches lose more to page faults than they gain, and leave larger holes in the heap.
+_PIECES_IN_BATCH = {"cpu": 768, "cuda": 8192}
 
 
 @dataclass(frozen=True)

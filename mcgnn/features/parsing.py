@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from threading import Lock
 from typing import NamedTuple
 
 import spacy
@@ -14,6 +15,9 @@ from mcgnn.core.pairs import Side
 from mcgnn.core.progress import Progress, silent
 from mcgnn.core.units import Unit
 from mcgnn.downloads import parser_path
+
+# Parsers share their pipelines, and the end of one thread's memory zone would free another's words.
+_ONE_AT_A_TIME = Lock()
 
 
 class Word(NamedTuple):
@@ -30,10 +34,11 @@ class Parser:
         self._pipeline = _load(parser_path(side, progress))
 
     def parse(self, texts: Sequence[str]) -> list[list[Word]]:
-        return [
-            [Word(token.idx, token.head.i, token.dep_, token.tag_) for token in document]
-            for document in self._pipeline.pipe(texts, batch_size=64)
-        ]
+        with _ONE_AT_A_TIME, self._pipeline.memory_zone():  # or spaCy keeps every new word for good
+            return [
+                [Word(token.idx, token.head.i, token.dep_, token.tag_) for token in document]
+                for document in self._pipeline.pipe(texts, batch_size=64)
+            ]
 
     @property
     def labels(self) -> list[str]:

@@ -51,15 +51,20 @@ class Linker(nn.Module):
             for first, second in ((zh, en), (near_zh, near_en)):
                 features.append(_shares(first) @ alignment @ second.mT)
                 features.append((_shares(second) @ alignment @ first.mT).mT)
-        surface = np.zeros((len(extents), zh.shape[1], en.shape[1], _SURFACE), dtype=np.float32)
+        measured = 4 * torch.stack(features, dim=-1) - 2
+        first, second = self._span(states, bounds[0], zh), self._span(states, bounds[1], en)
+        logits = torch.zeros(measured.shape[:-1], device=measured.device)
+        # One row at a time: padded to the batch's most spans on both sides, the couples could take gigabytes.
         for row, (example, spans) in enumerate(zip(batch.examples, extents, strict=True)):
-            if spans[0] and spans[1]:
-                surface[row, : len(spans[0]), : len(spans[1])] = _surface(example, spans)
-        measured = torch.cat([4 * torch.stack(features, dim=-1) - 2, torch.from_numpy(surface).to(zh.device)], dim=-1)
+            if (m := len(spans[0])) and (n := len(spans[1])):
+                surface = torch.from_numpy(_surface(example, spans)).to(measured)
+                own = torch.cat([measured[row, :m, :n], surface], dim=-1)
+                logits[row, :m, :n] = self._score(first[row, :m, None], second[row, None, :n], own)
+        return logits
 
-        first, second = self._span(states, bounds[0], zh)[:, :, None], self._span(states, bounds[1], en)[:, None]
-        hidden = self.states(torch.cat([first * second, (first - second).abs()], dim=-1)) + self.features(measured)
-        logits: Tensor = (self.output(hidden) + self.direct(measured))[..., 0]
+    def _score(self, zh: Tensor, en: Tensor, features: Tensor) -> Tensor:
+        hidden = self.states(torch.cat([zh * en, (zh - en).abs()], dim=-1)) + self.features(features)
+        logits: Tensor = (self.output(hidden) + self.direct(features))[..., 0]
         return logits
 
     def _span(self, states: Tensor, bounds: Tensor, members: Tensor) -> Tensor:
