@@ -34,20 +34,15 @@ class Run:
 DEFAULT, BASELINES, ABLATIONS = "The default model", "Baselines", "Ablations"
 RESUME, XSID, PAPER = "Resume", "xSID", "The paper's settings"
 
-# The ablations and the model that they are compared with train for half the default's epochs.
-HALF: dict[str, Any] = {"epochs": 2}
-WHOLE = Run("with-all", ABLATIONS, "All four channels", settings=HALF)
-
 RUNS = [
     *(Run(f"default-{seed}", DEFAULT, f"Seed {seed}", settings={"seed": seed}) for seed in range(3)),
     Run("no-starter", BASELINES, "The default, no starter", starter=False),
     Run("dictionary", BASELINES, "Dictionary", "dictionary"),
     Run("xrbc", BASELINES, "XRBC, 3 epochs", "xrbc", SHORT),
     *(Run(title.lower(), BASELINES, title, title.lower()) for title in ("RNN", "LSTM", "BiLSTM", "BiGRU", "TextGRU")),
-    WHOLE,
-    *(Run(f"without-{name}", ABLATIONS, f"Without {name}", settings=HALF | {name: False}) for name in CHANNELS),
+    *(Run(f"without-{name}", ABLATIONS, f"Without {name}", settings={name: False}) for name in CHANNELS),
     Run("resume-mdgnn", RESUME, "M-DGNN, 15 epochs, no pretrained vectors", "mdgnn", SHORT_MDGNN, "resume"),
-    Run("resume-mcgnn", RESUME, "MCGNN (`cpu`), 2 epochs", settings=HALF, data="resume"),
+    Run("resume-mcgnn", RESUME, "MCGNN (`cpu`), 2 epochs", settings={"epochs": 2}, data="resume"),
     Run("xsid-dictionary", XSID, "Dictionary", "dictionary", data="xsid"),
     Run("xsid-mcgnn", XSID, "MCGNN (`cpu`)", data="xsid"),
     Run("paper", PAPER, "`paper`, 3 epochs", "paper", SHORT),

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape
 
-from benchmarks.model.runs import ABLATIONS, BASELINES, DEFAULT, PAPER, RESUME, RUNS, WHOLE, XSID, Run
+from benchmarks.model.runs import ABLATIONS, BASELINES, DEFAULT, PAPER, RESUME, RUNS, XSID, Run
 from mcgnn.config import preset
 from mcgnn.core.metrics import MEASURES, Counts, Scores
 from mcgnn.evaluation import compare
@@ -54,11 +54,9 @@ def _sections() -> Iterator[str]:
     for table in (DEFAULT, BASELINES, ABLATIONS, RESUME, XSID, PAPER):
         yield f"## {table}\n"
         if table == ABLATIONS:
-            yield "The default model at two epochs, and each change in F1 from it with its 95% bootstrap interval."
+            yield "Each change in F1 from seed 0 of the default model, with its 95% bootstrap interval."
             yield "A change is within noise if its interval holds 0 or it is no larger than the seeds' spread.\n"
-            whole, *others = _rows(table)
-            changes = [(run, _changes(result, spreads)) for run, result in others]
-            yield from _table(MEASURES, [(WHOLE, whole[1] and _cells(whole[1], MEASURES)), *changes])
+            yield from _table(MEASURES, ((run, _changes(result, spreads)) for run, result in _rows(table)))
             continue
         header = ["zh"] if table == RESUME else [*MEASURES, "link, unseen terms"]
         extra = {DEFAULT: ["ECE, spans", "ECE, links"], PAPER: ["AliF1, categories", "AliF1, terms"]}.get(table, [])
@@ -82,7 +80,7 @@ def _cells(result: Result, header: Sequence[str]) -> list[str]:
 
 
 def _changes(result: Result | None, spreads: dict[str, float]) -> list[str] | None:
-    if not (result and (default := result_of(WHOLE))):
+    if not (result and (default := result_of(RUNS[0]))):
         return None
     first, second = ([Scores(*(Counts(*own) for own in row)) for row in one["counts"]] for one in (default, result))
     cells = []
