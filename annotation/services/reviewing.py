@@ -34,11 +34,8 @@ def submit(user: User, pair_id: int, submission: Submission) -> Revision:
     """Save as the agreed annotation, or as an opinion if the pair is labelled twice. May raise `Conflict`."""
     with transaction.atomic():
         [pair] = revisions.locked([pair_id])
-        try:
-            return _save(user, pair, submission)
-        except revisions.Conflict as conflict:
-            refused = conflict  # raised outside, so that the transaction keeps the refused version
-    raise refused
+        revision = revisions.saved_before(pair, submission.id, user) or _save(user, pair, submission)
+    return revisions.unless_refused(revision, pair)
 
 
 def _save(user: User, pair: Pair, submission: Submission) -> Revision:
@@ -60,13 +57,13 @@ def _save(user: User, pair: Pair, submission: Submission) -> Revision:
         submission.id,
         blind=(mode.blind or was_blind) and not shown,
     )
-    repeated = revisions.made_by(submission.id, pair.pk)
-    revision = revisions.save(pair.pk, annotation, base=base, change=change, opinion=is_opinion)
-    if repeated:
+    first_time = pair.state != core.State.REVIEWED
+    checked = revisions.checked(pair, annotation, categories)
+    revision = revisions.add(pair, checked, base=base, change=change, opinion=is_opinion)
+    if revision.standing == Revision.Standing.CONFLICT:
         return revision
 
     finished = annotation.state is core.State.REVIEWED
-    first_time = pair.state != core.State.REVIEWED
     if is_opinion:
         first_time = not Opinion.objects.filter(pair=pair, author=user).exists()
         blind.add_opinion(pair, user, revision)

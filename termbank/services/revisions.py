@@ -53,26 +53,40 @@ def save(pair_id: int, annotation: Annotation, *, base: int | None, change: Chan
     """
     with transaction.atomic():
         [pair] = locked([pair_id])
-        revision = next(iter(made_by(change.id, pair_id)), None)
-        if revision is None:
-            if base not in (None, pair.revision_id) and not Revision.objects.filter(pair=pair, pk=base).exists():
-                raise InputError(_("The base revision does not belong to this pair."))
-            annotation = checked(pair, annotation, taxonomy.load())
-            if opinion:
-                revision = _add(pair, annotation, base, change, Revision.Standing.OPINION)
-            elif pair.superseded or base != pair.revision_id:
-                revision = _add(pair, annotation, base, change, Revision.Standing.CONFLICT)
-            else:
-                [revision] = agree([(pair, annotation)], change)
-        elif revision.author != change.author:
-            raise InputError(_("This save id has been used by someone else."))
+        revision = saved_before(pair, change.id, change.author) or add(
+            pair, checked(pair, annotation, taxonomy.load()), base=base, change=change, opinion=opinion
+        )
+    return unless_refused(revision, pair)
+
+
+def saved_before(pair: Pair, change_id: uuid.UUID, author: User | None) -> Revision | None:
+    revision = next(iter(_made_by(change_id, pair.pk)), None)
+    if revision and revision.author != author:
+        raise InputError(_("This save id has been used by someone else."))
+    return revision
+
+
+def add(pair: Pair, annotation: Annotation, *, base: int | None, change: Change, opinion: bool) -> Revision:
+    """The middle of `save`, for a caller that has locked the pair and checked the annotation."""
+    if base not in (None, pair.revision_id) and not Revision.objects.filter(pair=pair, pk=base).exists():
+        raise InputError(_("The base revision does not belong to this pair."))
+    if not (opinion or pair.superseded or base != pair.revision_id):
+        return agree([(pair, annotation)], change)[0]
+    standing = Revision.Standing.OPINION if opinion else Revision.Standing.CONFLICT
+    revision = _revision(pair, annotation, base, change, standing)
+    revision.save()
+    return revision
+
+
+def unless_refused(revision: Revision, pair: Pair) -> Revision:
+    """Call it after the transaction, which must keep a refused version."""
     if revision.standing == Revision.Standing.CONFLICT:
         raise Conflict(revision, pair.revision)
     return revision
 
 
 @prepared.query
-def made_by(change_id: uuid.UUID, pair_id: int) -> QuerySet[Revision]:
+def _made_by(change_id: uuid.UUID, pair_id: int) -> QuerySet[Revision]:
     return Revision.objects.filter(pair=pair_id, change_set=change_id)
 
 
@@ -119,12 +133,6 @@ def _point_to(change_id: uuid.UUID, pair_ids: Collection[int]) -> prepared.State
     added = Revision.objects.filter(pair=OuterRef("pk"), change_set=change_id)
     changed = Pair.stored.filter(pk__in=pair_ids)
     return prepared.update(changed, revision=Subquery(added.values("pk")), state=Subquery(added.values("state")))
-
-
-def _add(pair: Pair, annotation: Annotation, base: int | None, change: Change, standing: str) -> Revision:
-    revision = _revision(pair, annotation, base, change, standing)
-    revision.save()
-    return revision
 
 
 def first_rows(firsts: Sequence[tuple[int, int, Annotation]], change: Change) -> list[Rows]:
