@@ -3,7 +3,6 @@
 import uuid
 from dataclasses import dataclass, replace
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.models import Effort, Flag, Opinion
@@ -32,10 +31,7 @@ class Submission:
 
 def submit(user: User, pair_id: int, submission: Submission) -> Revision:
     """Save as the agreed annotation, or as an opinion if the pair is labelled twice. May raise `Conflict`."""
-    with transaction.atomic():
-        [pair] = revisions.locked([pair_id])
-        revision = revisions.saved_before(pair, submission.id, user) or _save(user, pair, submission)
-    return revisions.unless_refused(revision, pair)
+    return revisions.once(pair_id, submission.id, user, lambda pair: _save(user, pair, submission))
 
 
 def _save(user: User, pair: Pair, submission: Submission) -> Revision:

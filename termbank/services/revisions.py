@@ -1,7 +1,7 @@
 """Saving annotations: the one place that writes revisions and their query tables."""
 
 import uuid
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -51,23 +51,29 @@ def save(pair_id: int, annotation: Annotation, *, base: int | None, change: Chan
     `base` is the id of the agreed revision that the author saw. If another has replaced it, or the pair has been
     superseded, the annotation is stored beside it and `Conflict` is raised; so call this outside a transaction.
     """
+
+    def store(pair: Pair) -> Revision:
+        return add(pair, checked(pair, annotation, taxonomy.load()), base=base, change=change, opinion=opinion)
+
+    return once(pair_id, change.id, change.author, store)
+
+
+def once(pair_id: int, change_id: uuid.UUID, author: User | None, store: Callable[[Pair], Revision]) -> Revision:
+    """Call `store` with the pair locked, unless this change is stored already. May raise `Conflict`."""
     with transaction.atomic():
         [pair] = locked([pair_id])
-        revision = saved_before(pair, change.id, change.author) or add(
-            pair, checked(pair, annotation, taxonomy.load()), base=base, change=change, opinion=opinion
-        )
-    return unless_refused(revision, pair)
-
-
-def saved_before(pair: Pair, change_id: uuid.UUID, author: User | None) -> Revision | None:
-    revision = next(iter(_made_by(change_id, pair.pk)), None)
-    if revision and revision.author != author:
-        raise InputError(_("This save id has been used by someone else."))
+        revision = next(iter(_made_by(change_id, pair_id)), None)
+        if revision is None:
+            revision = store(pair)
+        elif revision.author != author:
+            raise InputError(_("This save id has been used by someone else."))
+    if revision.standing == Revision.Standing.CONFLICT:  # raised here, so that the refused version is kept
+        raise Conflict(revision, pair.revision)
     return revision
 
 
 def add(pair: Pair, annotation: Annotation, *, base: int | None, change: Change, opinion: bool) -> Revision:
-    """The middle of `save`, for a caller that has locked the pair and checked the annotation."""
+    """Store a checked annotation of a locked pair: as agreed, as an opinion, or beside a newer one."""
     if base not in (None, pair.revision_id) and not Revision.objects.filter(pair=pair, pk=base).exists():
         raise InputError(_("The base revision does not belong to this pair."))
     if not (opinion or pair.superseded or base != pair.revision_id):
@@ -75,13 +81,6 @@ def add(pair: Pair, annotation: Annotation, *, base: int | None, change: Change,
     standing = Revision.Standing.OPINION if opinion else Revision.Standing.CONFLICT
     revision = _revision(pair, annotation, base, change, standing)
     revision.save()
-    return revision
-
-
-def unless_refused(revision: Revision, pair: Pair) -> Revision:
-    """Call it after the transaction, which must keep a refused version."""
-    if revision.standing == Revision.Standing.CONFLICT:
-        raise Conflict(revision, pair.revision)
     return revision
 
 
