@@ -14,6 +14,7 @@ from django.core.management import call_command
 
 from annotation.models import ModelVersion, SuggestionChunk
 from annotation.services import gate, preannotation, retraining, versions
+from annotation.suggesters import neural
 from mcgnn.core import pairs as core
 from mcgnn.core.errors import UserError
 from termbank.jobs import queue
@@ -133,10 +134,12 @@ def test_new_pairs_are_suggested_for_in_chunks_that_other_workers_share(book, mo
             run_job(helper.pk)
             left.append(SuggestionChunk.objects.count())
 
+    neural.unload()
     run_job(job.pk, another_worker_joins)
     job.refresh_from_db()
     assert (left, job.result, len(suggested_by())) == ([4, 0], {"pairs": 7}, 12)
     assert job.message.endswith(("on cpu.", "on cuda."))
+    assert neural._loaded.cache_info().misses == 1  # two jobs and four chunks, one load
 
 
 def test_cancelling_kills_the_training_and_leaves_no_model(book):
