@@ -10,6 +10,8 @@ PROPOSED, APPROVED, OBSOLETE = STATES = ("proposed", "approved", "obsolete")
 PREFERRED, ADMITTED, DEPRECATED = STATUSES = ("preferred", "admitted", "deprecated")
 BROADER, NARROWER, RELATED = RELATIONS = ("broader", "narrower", "related")
 PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb", "other")  # those of TBX-Basic
+ABBREVIATION = "abbreviation"
+KINDS = (ABBREVIATION,)  # a term of no kind is a full form
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +27,7 @@ class TermRecord:
     source: str = ""
     note: str = ""
     uid: str = ""
+    kind: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,7 @@ from termbank.services.database import chunks
 EVERY_TERM = ("zh", "")
 MANY_TERMS = 400  # past this, looking at every pair is quicker than searching for each term
 
-_TERM_FIELDS = [field.name for field in fields(TermRecord)]
+_TERM_FIELDS = [field.name for field in fields(TermRecord) if hasattr(Term, field.name)]
 _CONCEPT_FIELDS = ["uid", "state", "note", "source", "everyday", "definitions", "contexts", "cited"]
 
 
