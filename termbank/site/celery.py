@@ -1,5 +1,7 @@
 """The Celery app. A message is only a job's id: the jobs table is the record, so a message may be lost or repeated."""
 
+from urllib.parse import urlsplit
+
 from celery import Celery
 from django.conf import settings
 
@@ -10,6 +12,8 @@ app = Celery("termbank", broker=settings.REDIS_URL, fixups=[])
 app.conf.update(
     task_ignore_result=True,
     task_publish_retry=False,
+    # Left to itself, Celery encrypts but accepts any certificate. Options in the URL, such as ssl_ca_certs, come first.
+    broker_use_ssl={"ssl_cert_reqs": "required"} if urlsplit(settings.REDIS_URL).scheme == "rediss" else False,
     broker_connection_timeout=TIMEOUT_SECONDS,
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,

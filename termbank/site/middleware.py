@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
 from mcgnn.core.errors import UserError
+from termbank.site.errors import bad_request
 
 POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self';"
@@ -31,6 +31,4 @@ class UserErrorMiddleware(MiddlewareMixin):
     """A refusal that a view does not show in its own form becomes a page with the reason."""
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        if isinstance(exception, UserError):
-            return render(request, "400.html", {"reason": str(exception)}, status=400)
-        return None
+        return bad_request(request, exception) if isinstance(exception, UserError) else None

@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import sys
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -20,7 +21,10 @@ from termbank.site.wsgi import application
 MAX_REQUEST_BYTES = 4 << 30
 THREADS = 8
 MOST_BY_DEFAULT = 4  # processes; each thread holds one of PostgreSQL's 100 connections
+CONNECTIONS = 1000  # in each process; a browser keeps up to six open while it is idle
+CONNECTIONS_ON_WINDOWS = 500  # where there is only select(), which fails beyond 512 sockets
 
+_FILES_A_CONNECTION = 4  # its socket, a large request and a large answer kept on disk, and a share of all else
 _EVERYWHERE = ("0.0.0.0", "::")
 
 
@@ -71,8 +75,28 @@ def _server(listener: socket.socket, host: str) -> Any:
         {"trusted_proxy": settings.TRUSTED_PROXY, "trusted_proxy_headers": headers} if settings.TRUSTED_PROXY else {}
     )
     return create_server(
-        application, sockets=[listener], threads=THREADS, max_request_body_size=MAX_REQUEST_BYTES, **proxy
+        application,
+        sockets=[listener],
+        threads=THREADS,
+        max_request_body_size=MAX_REQUEST_BYTES,
+        connection_limit=_make_room_for_connections(),
+        asyncore_use_poll=True,  # where the system has it, since select() fails on a file numbered above 1,023
+        **proxy,
     )
+
+
+def _make_room_for_connections() -> int:
+    """How many may be open. A process may at first open only 256 files on macOS, and often 1,024 on Linux."""
+    if sys.platform == "win32":
+        return CONNECTIONS_ON_WINDOWS
+    import resource  # which Windows lacks
+
+    wanted = CONNECTIONS * _FILES_A_CONNECTION
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    allowed, possible = (wanted if limit == resource.RLIM_INFINITY else min(limit, wanted) for limit in limits)
+    if allowed < possible:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (possible, limits[1]))
+    return possible // _FILES_A_CONNECTION
 
 
 def _name_of(host: str) -> str:

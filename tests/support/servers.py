@@ -134,17 +134,10 @@ class Redis(_Server):
             raise NotInstalled("Redis is not installed")
 
     def command(self):
-        return [
-            "redis-server",
-            "--bind",
-            "127.0.0.1",
-            "--port",
-            str(self.port),
-            "--requirepass",
-            self.password,
-            "--save",
-            "",
-        ]
+        return ["redis-server", "--bind", "127.0.0.1", *self.ports(), "--requirepass", self.password, "--save", ""]
+
+    def ports(self):
+        return ["--port", str(self.port)]
 
     def url(self):
         return f"redis://:{self.password}@127.0.0.1:{self.port}/0"
@@ -158,6 +151,27 @@ class Redis(_Server):
                 return client.ping()
         except redis.ConnectionError:
             return False
+
+
+class TlsRedis(Redis):
+    """Its certificate is signed by itself, for `name` alone."""
+
+    def __init__(self, name="IP:127.0.0.1"):
+        self.name = name
+
+    def prepare(self):
+        super().prepare()
+        key = "-newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key.pem"
+        names = f"-subj /CN=test -addext subjectAltName={self.name}"
+        command = f"openssl req -x509 {key} {names} -out certificate.pem".split()
+        subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
+
+    def ports(self):
+        files = "--tls-cert-file certificate.pem --tls-key-file key.pem"
+        return f"--port 0 --tls-port {self.port} --tls-auth-clients no {files}".split()
+
+    def url(self):
+        return f"{super().url().replace('redis', 'rediss', 1)}?ssl_ca_certs={self.folder / 'certificate.pem'}"
 
 
 def main(command):

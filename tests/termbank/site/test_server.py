@@ -3,10 +3,11 @@
 import json
 import os
 import signal
+import socket
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import psutil
 import pytest
@@ -14,7 +15,7 @@ import requests
 
 from tests.support.corpora import PASSWORD
 from tests.support.processes import ROOT, Installation
-from tests.support.servers import free_port, until
+from tests.support.servers import TlsRedis, free_port, until
 
 PUBLIC = "https://terms.example.org"
 
@@ -98,6 +99,27 @@ def test_with_redis_the_one_command_still_starts_every_part(tmp_path, postgres, 
             postgres.start()
         assert (done.returncode, done.stderr) == (1, "termbank: needs attention: database, broker\n")
         assert requests.get(f"{server.url}/health/").status_code == 200
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sets the limit on open files with a shell")
+def test_a_class_of_idle_browsers_keeps_nobody_waiting_even_where_few_files_may_be_open(site):
+    site.command = ["sh", "-c", 'ulimit -Sn 256; exec "$@"', "sh", *site.command]
+    with site.serving("--no-worker") as server, ExitStack() as idle:
+        for _ in range(600):
+            idle.enter_context(socket.create_connection(("127.0.0.1", int(server.url.rpartition(":")[2]))))
+        assert requests.get(server.setup_url, timeout=60).status_code == 200
+
+
+@pytest.mark.usefixtures("redis_server")  # which says when Redis is not installed
+def test_redis_over_tls_needs_a_trusted_certificate_for_its_own_name(tmp_path):
+    def report(url):
+        return Installation(tmp_path, REDIS_URL=url).run("doctor", "--only", "broker", check=False).stdout
+
+    with TlsRedis() as server:
+        assert report(server.url()).startswith("ok")
+        assert "self-signed certificate" in report(server.url().partition("?")[0])
+    with TlsRedis("DNS:other.example.org") as server:
+        assert "mismatch" in report(server.url())
 
 
 def test_doctor_covers_every_part_of_a_new_home(site):
