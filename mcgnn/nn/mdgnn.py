@@ -13,7 +13,7 @@ from mcgnn.nn.syntax import word_means
 
 
 class DualGraph(nn.Module):
-    """LayerNorm(R + Attention(R)), where R = W [BiLSTM(X) ‖ GCN(co-occurrence) ‖ GCN(dependencies)].
+    """LayerNorm(R + Attention(LayerNorm(R))), where R = W [BiLSTM(X) ‖ GCN(co-occurrence) ‖ GCN(dependencies)].
 
     [B, T, inputs] to [B, T, hidden]. Each direction of the BiLSTM has a third of `hidden_size`: 100 of the paper's 300.
     """

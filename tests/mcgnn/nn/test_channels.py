@@ -3,10 +3,11 @@
 from dataclasses import replace
 from math import cos, sin, sqrt
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 import torch
-from torch.nn.functional import elu, leaky_relu
+from torch.nn.functional import elu, gelu, layer_norm, leaky_relu
 from torch.testing import assert_close
 
 from mcgnn.config import Config
@@ -14,8 +15,10 @@ from mcgnn.features.batching import SyntaxBatch
 from mcgnn.nn.attention import SelfAttention
 from mcgnn.nn.cooccurrence import CooccurrenceChannel
 from mcgnn.nn.dropout import Dropout
-from mcgnn.nn.embedding import Embedded, sinusoids
+from mcgnn.nn.embedding import Embedded, Embedding, sinusoids
 from mcgnn.nn.encoder import UnitVectors
+from mcgnn.nn.fusion import GraphFusion
+from mcgnn.nn.mdgnn import DualGraph
 from mcgnn.nn.semantic import SemanticChannel
 from mcgnn.nn.sequence import SequenceChannel
 from mcgnn.nn.syntax import SyntaxChannel
@@ -25,6 +28,8 @@ SMALL = Config(hidden_size=4, heads=2, graph_layers=1, semantic_edges="static", 
 STATIC = torch.tensor([[[2.0, 0.0], [4.0, 3.0], [1.0, 0.0], [0.0, 1.0]]])
 X = torch.tensor([[[1.0, 0, 2, -1], [0, 3, 1, 1], [-2, 1, 0, 0], [1, 1, -1, 2]]])
 EMBEDDED = Embedded(X, UnitVectors(STATIC, STATIC, STATIC))
+CHANNELS = ["semantic", "syntax", "sequence", "cooccurrence"]
+TABLES = SimpleNamespace(units=range(4), parser_labels=range(2))
 
 
 def batch(**parts):
@@ -37,6 +42,15 @@ def _seeded_and_without_gradients():
     torch.manual_seed(0)
     with torch.no_grad():
         yield
+
+
+def test_the_embedding_follows_equation_1():
+    contextual = X.flip(1)[..., :3]
+    encoder = Mock(static_width=2, width=3, return_value=UnitVectors(STATIC, contextual, contextual))
+    embedding = Embedding(replace(SMALL, glossary_features=False, word_features=False), TABLES, encoder).eval()
+    linear = embedding.fuse[0]
+    joined = torch.cat([layer_norm(STATIC, [2]), contextual], dim=-1) @ linear.weight.T + linear.bias
+    assert_close(embedding(batch(pieces=None)).x, layer_norm(joined, [4]) + sinusoids(4, 4))
 
 
 def test_positions_follow_equation_2():
@@ -129,6 +143,38 @@ def test_the_cooccurrence_channel_follows_equations_21_and_22(weight):
         h = (scale @ adjacency @ scale @ h @ layer.lin.weight.T).relu()
     assert h.any()
     assert_close(channel(EMBEDDED, edges)[0], h)
+
+
+def with_both_graphs():
+    """The dependencies of `syntax`, and the first two units co-occur."""
+    edges = {"cooccurrence_edges": torch.tensor([[0, 1], [1, 0]]), "cooccurrence_weights": torch.tensor([3.0, 3.0])}
+    return batch(syntax=syntax([2, 3]).syntax, **edges)
+
+
+@pytest.mark.parametrize("off", [[], ["syntax"], CHANNELS])
+def test_fusion_adds_a_mix_of_its_input_and_the_channels_to_that_input(off):
+    fusion = GraphFusion(replace(SMALL, **dict.fromkeys(off, False)), TABLES, static_width=2).eval()
+    graphs, linear = with_both_graphs(), fusion.mix[0]
+    views = [X, *(fusion.channels[name](EMBEDDED, graphs) for name in CHANNELS if name not in off)]
+    mixed = sum(view @ part.T for view, part in zip(views, linear.weight.split(4, dim=1), strict=True)) + linear.bias
+    assert_close(fusion(EMBEDDED, graphs), layer_norm(X + gelu(mixed), [4]))
+
+
+def test_mdgnn_attends_over_its_bilstm_and_its_two_graph_convolutions():
+    dual = DualGraph(SMALL, inputs=4).eval()
+    forward, backward = dual.lstm.directions
+    recurrent = torch.cat([forward(X)[0], backward(X.flip(1))[0].flip(1)], dim=-1)[0]
+    # Each row holds what a unit takes from every unit: D^-½ (A + I) D^-½, for dependencies over the means of words.
+    by_cooccurrence = torch.tensor([[1.0, 3, 0, 0], [3, 1, 0, 0], [0, 0, 4, 0], [0, 0, 0, 4]]) / 4
+    by_dependency = torch.tensor([[1.0, 1, 0, 2], [1, 1, 0, 2], [0, 0, 4, 0], [1, 1, 0, 2]]) / 4
+    convolved = [
+        (shares @ X[0] @ convolution.layers[0].lin.weight.T).relu()
+        for shares, convolution in [(by_cooccurrence, dual.cooccurrence.convolution), (by_dependency, dual.syntax)]
+    ]
+    assert all(view.any() for view in convolved)
+    r = (torch.cat([recurrent, *convolved], dim=-1) @ dual.mix.weight.T + dual.mix.bias)[None]
+    attended = dual.attention(layer_norm(r, [4]), batch().mask)
+    assert_close(dual(EMBEDDED, with_both_graphs()), layer_norm(r + attended, [4]))
 
 
 def test_dropout_drops_its_share_and_keeps_the_mean():
