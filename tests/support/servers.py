@@ -173,6 +173,9 @@ class TlsRedis(Redis):
     def url(self):
         return f"{super().url().replace('redis', 'rediss', 1)}?ssl_ca_certs={self.folder / 'certificate.pem'}"
 
+    def client(self):
+        return redis.Redis.from_url(self.url(), retry=None, ssl_check_hostname=False)
+
 
 def main(command):
     signal.signal(signal.SIGTERM, signal.default_int_handler)
