@@ -8,7 +8,6 @@ class AnnotationConfig(AppConfig):
     name = "annotation"
 
     def ready(self) -> None:
-        signals.pairs_added.connect(import_string("annotation.services.glossary.on_pairs_added"))
-        signals.suggestions_needed.connect(import_string("annotation.services.glossary.on_suggestions_needed"))
-        signals.pairs_added.connect(import_string("annotation.services.preannotation.suggest_for_new_pairs"))
-        signals.tick.connect(import_string("annotation.services.retraining.start_if_due"))
+        signals.pairs_added.connect(import_string("annotation.suggesters.termbase.on_pairs_added"))
+        signals.pairs_added.connect(import_string("annotation.suggesters.preannotation.suggest_for_new_pairs"))
+        signals.tick.connect(import_string("annotation.training.retraining.start_if_due"))

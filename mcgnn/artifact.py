@@ -25,11 +25,11 @@ from mcgnn.features.examples import Featurizer, Tables
 from mcgnn.features.graphs import Cooccurrences, Vocabulary
 from mcgnn.features.labels import LabelScheme
 from mcgnn.features.lexicon import Lexicon, usages_from_json, usages_to_json
-from mcgnn.features.matching import Matcher
 from mcgnn.features.pieces import PieceTokenizer
 from mcgnn.model import Model
 from mcgnn.nn.encoder import Encoder
 from mcgnn.nn.network import Network
+from mcgnn.text.matching import Matcher
 
 FORMAT = 1
 MANIFEST = "manifest.json"

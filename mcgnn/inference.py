@@ -9,9 +9,9 @@ from mcgnn.core.glossary import Entry
 from mcgnn.core.pairs import Pair
 from mcgnn.core.progress import Progress, silent
 from mcgnn.devices import best_device
-from mcgnn.features.matching import Matcher
 from mcgnn.model import Model, Prediction
 from mcgnn.nn.quantized import has_int8, quantize
+from mcgnn.text.matching import Matcher
 
 __all__ = ["Prediction", "Predictor"]
 

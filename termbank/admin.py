@@ -1,4 +1,4 @@
-"""The taxonomy in the Django admin. Every change goes through `services.category_editing`, which logs it."""
+"""The taxonomy in the Django admin. Every change goes through `termbank.taxonomy.editing`, which logs it."""
 
 from collections.abc import Callable
 from io import BytesIO
@@ -14,9 +14,11 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from mcgnn.core.errors import UserError
+from termbank import taxonomy
 from termbank.formats import decoding
 from termbank.models import Category
-from termbank.services import access, category_editing, taxonomy
+from termbank.people import access
+from termbank.taxonomy import editing
 
 admin.site.site_header = admin.site.site_title = "Termbank"
 admin.site.enable_nav_sidebar = False
@@ -27,7 +29,7 @@ LIST = "admin:termbank_category_changelist"
 class CategoryForm(forms.ModelForm[Category]):
     class Meta:
         model = Category
-        fields = ["code", "name_zh", "name_en", "parent", *category_editing.FIELDS[2:]]
+        fields = ["code", "name_zh", "name_en", "parent", *editing.FIELDS[2:]]
         widgets = {
             "colour": forms.ColorInput,
             "definition_zh": forms.Textarea({"rows": 3, "lang": "zh"}),
@@ -39,7 +41,7 @@ class CategoryForm(forms.ModelForm[Category]):
         if not self.errors:
             category = Category(**{"code": self.instance.code, **self.cleaned_data})
             try:
-                category_editing.check(category, new=not self.instance.code)
+                editing.check(category, new=not self.instance.code)
             except UserError as error:
                 raise forms.ValidationError(str(error)) from None
 
@@ -66,15 +68,15 @@ class CategoryAdmin(admin.ModelAdmin[Category]):
 
     @admin.display(description=_("A change touches"))
     def use(self, category: Category) -> str:
-        node = category_editing.nodes()[category.code]
+        node = editing.nodes()[category.code]
         return gettext("Spans: %(spans)d. Concepts: %(concepts)d.") % {"spans": node.spans, "concepts": node.concepts}
 
     def save_model(self, request: HttpRequest, obj: Category, form: Any, change: bool) -> None:
-        category_editing.save(obj, access.user_of(request))
+        editing.save(obj, access.user_of(request))
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
         merged = Category.objects.exclude(merged_into=None).select_related("merged_into")
-        return self._page(request, "tree", _("Categories"), nodes=category_editing.tree(), merged=merged)
+        return self._page(request, "tree", _("Categories"), nodes=editing.tree(), merged=merged)
 
     def get_urls(self) -> list[URLPattern]:
         views: dict[str, Callable[..., HttpResponse]] = {
@@ -91,41 +93,41 @@ class CategoryAdmin(admin.ModelAdmin[Category]):
         return own + super().get_urls()
 
     def move(self, request: HttpRequest, code: str) -> HttpResponse:
-        category_editing.move(code, -1 if "up" in request.POST else 1, access.user_of(request))
+        editing.move(code, -1 if "up" in request.POST else 1, access.user_of(request))
         return redirect(LIST)
 
     def retire(self, request: HttpRequest, code: str) -> HttpResponse:
         category = get_object_or_404(self.get_queryset(request), pk=code)
         if request.method == "POST":
-            category_editing.retire(code, access.user_of(request), retired="revive" not in request.POST)
+            editing.retire(code, access.user_of(request), retired="revive" not in request.POST)
             self.log_change(request, category, "revived" if "revive" in request.POST else "retired")
             return redirect(LIST)
-        return self._page(request, "retire", str(category), node=category_editing.nodes()[code])
+        return self._page(request, "retire", str(category), node=editing.nodes()[code])
 
     def merge(self, request: HttpRequest, code: str) -> HttpResponse:
         category = get_object_or_404(self.get_queryset(request), pk=code)
         if request.method == "POST":
-            category_editing.merge(code, into := request.POST.get("into", ""), access.user_of(request))
+            editing.merge(code, into := request.POST.get("into", ""), access.user_of(request))
             self.log_change(request, category, f"merged into {into}")
             return redirect(LIST)
         targets = [other for other in taxonomy.load().active if other != category]
-        return self._page(request, "merge", str(category), node=category_editing.nodes()[code], targets=targets)
+        return self._page(request, "merge", str(category), node=editing.nodes()[code], targets=targets)
 
     def export_file(self, request: HttpRequest) -> HttpResponse:
         access.require_administrator(access.user_of(request))
         headers = {"Content-Disposition": 'attachment; filename="taxonomy.json"'}
-        return HttpResponse(category_editing.to_file(), content_type="application/json", headers=headers)
+        return HttpResponse(editing.to_file(), content_type="application/json", headers=headers)
 
     def import_file(self, request: HttpRequest) -> HttpResponse:
         user, context = access.user_of(request), dict[str, Any]()
         try:
             if "text" in request.POST:
-                category_editing.from_file(request.POST.get("text", ""), user)
+                editing.from_file(request.POST.get("text", ""), user)
                 return redirect(LIST)
             for file in request.FILES.getlist("file")[:1]:
-                with decoding.opened(BytesIO(file.read(4 * category_editing.MAX_FILE))) as opened:
+                with decoding.opened(BytesIO(file.read(4 * editing.MAX_FILE))) as opened:
                     text = opened.read()
-                context = {"text": text, "differences": category_editing.from_file(text, user, preview=True)}
+                context = {"text": text, "differences": editing.from_file(text, user, preview=True)}
         except UserError as error:
             context = {"error": str(error)}
         return self._page(request, "import", _("Import a taxonomy"), **context)

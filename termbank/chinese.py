@@ -8,7 +8,7 @@ from typing import Any
 
 from opencc import OpenCC
 
-from termbank.folding import has_han, search_key
+from termbank.keys import has_han, search_key
 
 # Readings that are usual in linguistics and that a general dictionary gets wrong.
 _READINGS = {

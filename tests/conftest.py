@@ -5,10 +5,13 @@ from django.utils import translation
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import sync_playwright
 
+from termbank.jobs import kinds
 from tests.support.browser import Visits
 from tests.support.corpora import hard_text, make_corpus, make_user
 
 pytest_plugins = ["tests.support.services"]
+
+kinds.DECLARED_IN.append("tests.support.handlers")
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")

@@ -1,12 +1,13 @@
 """Tables for review and for trained models."""
 
-from annotation.models.review import BlindPolicy, Claim, Decision, Effort, Flag, Opinion, Tally
-from annotation.models.versions import ModelVersion, Schedule, SuggestionChunk
+from annotation.models.review import BlindPolicy, Claim, Effort, Flag, Opinion, Tally
+from annotation.models.terms import Batch
+from annotation.models.training import ModelVersion, Schedule, SuggestionChunk
 
 __all__ = [
+    "Batch",
     "BlindPolicy",
     "Claim",
-    "Decision",
     "Effort",
     "Flag",
     "ModelVersion",

@@ -1,10 +1,11 @@
-"""What the workbench keeps beside revisions: who holds a pair, blind work, flags, batches and statistics."""
+"""What the workbench keeps beside revisions: who holds a pair, blind work, flags and statistics."""
 
 from django.core.validators import MaxValueValidator
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from annotation.models.terms import Batch
 from termbank.models import Corpus, Pair, Revision, User
 
 
@@ -66,33 +67,11 @@ class Flag(models.Model):
         return self.comment
 
 
-class Decision(models.Model):
-    """One verdict on many occurrences of a term pair. Its id is the change set of its revisions."""
-
-    class Action(models.TextChoices):
-        ACCEPT = "accept", _("accepted")
-        REJECT = "reject", _("rejected")
-
-    id = models.UUIDField(primary_key=True)
-    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
-    author = models.ForeignKey(User, models.PROTECT, related_name="+")
-    action = models.CharField(max_length=8, choices=Action)
-    zh = models.TextField(blank=True)
-    en = models.TextField(blank=True)
-    category = models.CharField(max_length=32, blank=True)
-    pairs = models.PositiveIntegerField(default=0, help_text="How many pairs it changed.")
-    undone = models.BooleanField(default=False)
-    created = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return f"{self.action} {self.zh} / {self.en}"
-
-
 class Tally(models.Model):
     """What one action did with the term pairs that one suggester had proposed."""
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
-    decision = models.ForeignKey(Decision, models.CASCADE, null=True, related_name="+")
+    batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="+")
     source = models.CharField(max_length=32)
     version = models.CharField(max_length=64, blank=True)
     accepted = models.PositiveIntegerField(default=0)

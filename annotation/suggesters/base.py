@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Protocol
 
 from mcgnn.core.pairs import Pair
-from termbank.services.suggestions import Proposal
+from termbank.suggestions import Proposal
 
 
 class Suggester(Protocol):

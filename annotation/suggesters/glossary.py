@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from mcgnn.core.glossary import Entry
 from mcgnn.core.pairs import SIDES, Pair, Side, Span, in_order
-from mcgnn.features.matching import Match, Matcher, key_of, longest
+from mcgnn.text.matching import Match, Matcher, key_of, longest
 from termbank import starter
-from termbank.folding import term_key
-from termbank.services import merging
-from termbank.services.suggestions import Proposal
+from termbank.keys import term_key
+from termbank.suggestions import Proposal, ranking
 
 # Confidences are ranks for the queue and the merge, not probabilities.
 OWN_LINK, STARTER_LINK, LONE_APPROVED, LONE = 0.9, 0.75, 0.55, 0.45
@@ -43,8 +42,8 @@ class GlossarySuggester:
     is among the `refused`.
     """
 
-    name = merging.GLOSSARY
-    version = ""  # the glossary changes with every save, so `annotation.services.glossary` compares proposals instead
+    name = ranking.GLOSSARY
+    version = ""  # the glossary changes with every save, so `annotation.suggesters.termbase` compares proposals instead
 
     def __init__(
         self,
@@ -152,7 +151,7 @@ class GlossarySuggester:
                 texts[side][start:end],
                 category,
                 align_id,
-                source=merging.GLOSSARY if own else merging.STARTER,
+                source=ranking.GLOSSARY if own else ranking.STARTER,
                 confidence=confidence,
                 link_confidence=confidence if align_id else None,
             )

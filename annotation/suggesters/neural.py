@@ -8,8 +8,7 @@ from pathlib import Path
 from mcgnn.core.glossary import Entry
 from mcgnn.core.pairs import Pair
 from mcgnn.inference import Predictor
-from termbank.services import merging
-from termbank.services.suggestions import Proposal
+from termbank.suggestions import Proposal, ranking
 
 
 @lru_cache(maxsize=1)
@@ -23,7 +22,7 @@ def unload() -> None:
 
 
 class NeuralSuggester:
-    name = merging.MODEL
+    name = ranking.MODEL
 
     def __init__(self, number: int, folder: Path, glossary: Sequence[Entry]) -> None:
         self.folder = folder

@@ -7,17 +7,19 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from annotation.services import preannotation, retraining
+from annotation.suggesters import preannotation
+from annotation.training import retraining
 from mcgnn import downloads
-from termbank.jobs import queue
+from termbank.corpus import corpora, demo
+from termbank.jobs import queue, visibility
 from termbank.models import Document, Job, Role, User
-from termbank.services import access, accounts, corpora, demo, jobs
+from termbank.people import access, accounts
 
 
 @login_not_required
 def home(request: HttpRequest) -> HttpResponse:
     if accounts.needs_setup():
-        return render(request, "accounts/welcome.html")
+        return render(request, "people/welcome.html")
     if not request.user.is_authenticated:
         return redirect_to_login(request.path)
     user = access.user_of(request)
@@ -25,7 +27,7 @@ def home(request: HttpRequest) -> HttpResponse:
     tallies = corpora.progress(mine)
     context = {
         "corpora": [(corpus, tallies[corpus.pk]) for corpus in mine],
-        "jobs": jobs.visible_to(user).filter(status__in=Job.ACTIVE)[:5],
+        "jobs": visibility.visible_to(user).filter(status__in=Job.ACTIVE)[:5],
         **_first_model(user),
     }
     return render(request, "home/home.html", context)
@@ -41,7 +43,7 @@ def corpus_page(request: HttpRequest, corpus_id: int) -> HttpResponse:
         "tally": corpora.progress([corpus])[corpus.pk],
         "page": page,
         "documents": [(document, tallies[document.pk]) for document in page],
-        "jobs": jobs.visible_to(user).filter(corpus=corpus, status__in=Job.ACTIVE)[:5],
+        "jobs": visibility.visible_to(user).filter(corpus=corpus, status__in=Job.ACTIVE)[:5],
         **_first_model(user),
     }
     return render(request, "home/corpus.html", context)

@@ -9,13 +9,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from annotation.services import repairing
-from mcgnn.core import sentences
+from annotation.repair import repairing
 from mcgnn.core.errors import InputError, UserError
 from mcgnn.core.pairs import SIDES, Side
 from mcgnn.core.units import units_of
+from mcgnn.text import sentences
 from termbank.models import Corpus, Pair, Repair, Role, User
-from termbank.services import access
+from termbank.people import access
 
 LISTED = 12
 
@@ -130,7 +130,7 @@ def _as_typed(text: str, original: str) -> str:
 
 
 def _pair(corpus: Corpus, pair_id: str) -> Pair:
-    return get_object_or_404(Pair.stored, corpus=corpus, batch__complete=True, pk=_number(pair_id))
+    return get_object_or_404(Pair.stored, corpus=corpus, origin__complete=True, pk=_number(pair_id))
 
 
 def _number(text: str) -> int:

@@ -12,7 +12,7 @@ from pathlib import Path
 from tests.support.processes import ROOT, Installation
 
 PEOPLE = """
-from termbank.services import tokens
+from termbank.people import tokens
 administrator = User.objects.create_superuser("administrator")
 curator = User.objects.create_user("curator")
 Membership.objects.create(user=curator, corpus=Corpus.objects.get(), role=3)

@@ -20,10 +20,11 @@ from django.conf import settings
 settings.configure(USE_I18N=False)
 
 with atheris.instrument_imports(include=["termbank", "mcgnn"]):
-    from mcgnn.core import jsonl, sentences
+    from mcgnn.core import jsonl
     from mcgnn.core.errors import InputError
     from mcgnn.core.pairs import SIDES, State
     from mcgnn.core.validation import validate
+    from mcgnn.text import sentences
     from termbank.formats import books
     from termbank.formats.notes import Notes
     from termbank.formats.pairs import registry

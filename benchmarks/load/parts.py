@@ -97,7 +97,7 @@ def busy(database: str, run: Run) -> dict:
     with run.site(database, WAITING, new=True) as site, ExitStack() as stack:
         site.run("import_corpus", run.pairs(WAITING, "w"), "--corpus", CORPUS)
         reviewers = stack.enter_context(site.reviewing())
-        training = site.evaluate("from annotation.services import retraining; result = retraining.request(None).pk")
+        training = site.evaluate("from annotation.training import retraining; result = retraining.request(None).pk")
         job = f"from termbank.jobs import queue; from termbank.models import Job; job = Job.objects.get(pk={training})"
         trains = f"{job}; result = job.status == 'running' and job.stage == 'Training'"
         try:

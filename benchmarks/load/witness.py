@@ -10,11 +10,15 @@ from django.db import close_old_connections, connection
 from django.db.models import Count
 
 from annotation.models import ModelVersion
-from annotation.services import model_files, preannotation, retraining
+from annotation.suggesters import model_files, preannotation
+from annotation.training import retraining
+from termbank.corpus.importing import reading
+from termbank.db import search
+from termbank.db.transactions import snapshot
+from termbank.files import uploads
 from termbank.jobs import queue
-from termbank.models import Batch, Corpus, Job, Pair, Revision, Span, Suggestion, Termbase
-from termbank.services import file_import, merging, search, uploads
-from termbank.services.database import snapshot
+from termbank.models import Corpus, Import, Job, Pair, Revision, Span, Suggestion, Termbase
+from termbank.suggestions import ranking
 
 
 def connected(method: Callable) -> Callable:
@@ -47,11 +51,11 @@ class Witness:
             self.failures += 1
             print(f"{job} failed: {job.message}", flush=True)
             queue.retry(job)
-        if "default" in fed and not queue.active(file_import.IMPORT).exists():
+        if "default" in fed and not queue.active(reading.IMPORT).exists():
             self.imports += 1
             with self.file.open("rb") as file:
                 upload = uploads.receive([(self.file.name, file)], None)
-            file_import.start(upload, file_import.Choices(f"import {self.imports}"))
+            reading.start(upload, reading.Choices(f"import {self.imports}"))
         if "gpu" in fed and not queue.active(retraining.RETRAIN).exists():
             retraining.request(None)
         jobs = Job.objects.filter(status__in=Job.ACTIVE).order_by("status")
@@ -69,7 +73,7 @@ class Witness:
         with snapshot():
             for corpus in Corpus.objects.filter(name__startswith="import "):
                 pairs = Pair.objects.filter(corpus=corpus)
-                found = pairs.count(), Suggestion.objects.filter(pair__in=pairs, suggester=merging.IMPORTED).count()
+                found = pairs.count(), Suggestion.objects.filter(pair__in=pairs, suggester=ranking.IMPORTED).count()
                 if found != (self.pairs, self.labelled):
                     self.problems.add(f"{corpus} shows {found[0]} pairs, {found[1]} of them labelled")
             live = preannotation.live_model()
@@ -96,7 +100,7 @@ class Witness:
                 self.problems.add(f"the acknowledged save {save_id} is not its pair's annotation")
         if (made := Corpus.objects.filter(name__startswith="import ").count()) != self.imports:
             self.problems.add(f"{made} of {self.imports} imports arrived")
-        if Batch.objects.filter(complete=False).exists() or Pair.stored.count() != Pair.objects.count():
+        if Import.objects.filter(complete=False).exists() or Pair.stored.count() != Pair.objects.count():
             self.problems.add("an interrupted import left rows behind")
         if search.pairs_containing(Pair.objects.all(), f"i{self.pairs - 1}").count() != self.imports:
             self.problems.add("the search index does not match the pairs")

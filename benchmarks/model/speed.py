@@ -26,9 +26,9 @@ from mcgnn.core.metrics import score
 from mcgnn.core.pairs import SIDES, Pair
 from mcgnn.core.progress import silent
 from mcgnn.downloads import encoder_path
-from mcgnn.features.matching import Matcher
 from mcgnn.files import read_pairs
 from mcgnn.inference import Predictor
+from mcgnn.text.matching import Matcher
 from mcgnn.training.building import build
 from mcgnn.training.data import Folds, TrainingSet
 from mcgnn.training.optimizer import Optimizer

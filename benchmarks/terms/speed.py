@@ -49,8 +49,8 @@ def summary(times: list[float]) -> str:
 
 def measure_search() -> None:
     """One search is a count and the first page of fifty, with their terms and numbers of occurrences."""
+    from termbank.concepts import browsing
     from termbank.models import Concept, Term
-    from termbank.services.termbase import browsing
 
     chance = random.Random(2)
     ids = chance.sample(list(Concept.objects.values_list("pk", flat=True)), QUERIES)
@@ -81,14 +81,14 @@ def measure_search() -> None:
 
 
 def measure_suggester(path: Path) -> None:
-    from annotation.services import glossary
+    from annotation.suggesters import termbase
     from mcgnn.core import jsonl
     from termbank.models import Pair
 
     with path.open("rb") as lines:
         pairs = list(jsonl.read(lines))
     began = time.perf_counter()
-    suggester = glossary.suggester()
+    suggester = termbase.suggester()
     compiled = time.perf_counter()
     spans = sum(len(proposal.spans) for proposal in suggester.suggest(pairs))
     seconds = time.perf_counter() - compiled
@@ -96,12 +96,12 @@ def measure_suggester(path: Path) -> None:
     print(f"suggester: compiled in {compiled - began:.1f} s; {len(pairs) / seconds:,.0f} pairs a second", end=" ")
     print(f"({len(pairs):,} pairs of {length:.0f} characters, {spans / len(pairs):.1f} spans a pair)")
 
-    from termbank.services import importing
+    from termbank.corpus.importing import store
 
     texts = [type(pair)(pair.zh, pair.en) for pair in pairs[:200]]
-    corpus = importing.store("speed", [importing.Source("speed", texts)], user=None).corpus
+    corpus = store.store("speed", [store.Source("speed", texts)], user=None).corpus
     stored = list(Pair.objects.filter(corpus=corpus))
-    print(f"refreshing one pair for the editor: {summary(milliseconds(lambda pair: glossary.refresh([pair]), stored))}")
+    print(f"refreshing one pair for the editor: {summary(milliseconds(lambda pair: termbase.refresh([pair]), stored))}")
 
 
 def main() -> None:
@@ -112,8 +112,8 @@ def main() -> None:
     arguments = parser.parse_args()
     os.environ.update(TERMBANK_HOME=str(arguments.home), DJANGO_SETTINGS_MODULE="termbank.site.settings")
     django.setup()
+    from termbank.concepts import importing
     from termbank.models import Concept
-    from termbank.services.termbase import importing
     from termbank.site.schema import prepare_database
 
     prepare_database()

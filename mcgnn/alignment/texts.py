@@ -10,10 +10,10 @@ import numpy as np
 from mcgnn.alignment import search
 from mcgnn.alignment.encoder import Encoder
 from mcgnn.alignment.scoring import Floats, Text, Weights
-from mcgnn.core import sentences
 from mcgnn.core.pairs import Side
 from mcgnn.core.progress import Progress, silent
-from mcgnn.core.sentences import Paragraph
+from mcgnn.text import sentences
+from mcgnn.text.sentences import Paragraph
 
 STAGE = "Aligning"
 LETTERS_PER_CHARACTER = 3.3

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from mcgnn.core.folding import singular
 from mcgnn.core.glossary import Entry
 from mcgnn.core.pairs import SIDES, Pair, Span, in_order
+from mcgnn.text.folding import singular
 
 Term = tuple[str, str]
 Stock = dict[tuple[str, bool], list[Term]]  # by category, and by whether the English is plural

@@ -12,7 +12,7 @@ from mcgnn.core.glossary import Entry
 from mcgnn.core.metrics import couples
 from mcgnn.core.pairs import SIDES, Pair, Side
 from mcgnn.features.graphs import Floats
-from mcgnn.features.matching import Match, Matcher, key_of
+from mcgnn.text.matching import Match, Matcher, key_of
 
 
 @dataclass

@@ -10,8 +10,8 @@ from mcgnn.core.progress import Progress
 from mcgnn.features.augmentation import stock_of_glossary, stock_of_links, swap_terms
 from mcgnn.features.examples import Example, trimmed
 from mcgnn.features.lexicon import Hint, Lexicon, merged, usages_of
-from mcgnn.features.matching import Matcher
 from mcgnn.model import Model
+from mcgnn.text.matching import Matcher
 from mcgnn.training.report import DroppedSpan
 
 _FOLDS = 10

@@ -8,7 +8,7 @@ from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 
 from termbank.models import User
-from termbank.services import tokens
+from termbank.people import tokens
 
 
 class BearerAuthentication(TokenAuthentication):

@@ -12,10 +12,10 @@ from rest_framework.response import Response
 from mcgnn.core.pairs import SIDES
 from termbank.api.conventions import Shape, valid
 from termbank.api.errors import Refusal
+from termbank.concepts import browsing, editing
 from termbank.formats.terms import records
 from termbank.models import Category, Concept
-from termbank.services import access
-from termbank.services.termbase import browsing, editing
+from termbank.people import access
 
 
 def optional_text() -> Any:

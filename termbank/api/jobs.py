@@ -9,9 +9,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from termbank.api.conventions import IdFilter
-from termbank.jobs import queue
+from termbank.jobs import queue, visibility
 from termbank.models import Job
-from termbank.services import access, jobs
+from termbank.people import access
 
 
 class JobSerializer(serializers.ModelSerializer[Job]):
@@ -42,7 +42,7 @@ class Jobs(viewsets.ReadOnlyModelViewSet[Job]):
     filterset_class = JobFilter
 
     def get_queryset(self) -> QuerySet[Job]:
-        return jobs.visible_to(access.user_of(self.request))
+        return visibility.visible_to(access.user_of(self.request))
 
     @extend_schema(request=None, responses={202: JobSerializer})
     @action(detail=True, methods=["post"])

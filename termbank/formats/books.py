@@ -14,8 +14,8 @@ from markdown_it import MarkdownIt
 
 from mcgnn.core.errors import InputError
 from mcgnn.core.pairs import Side
-from mcgnn.core.sentences import Paragraph
 from mcgnn.core.validation import check_storable
+from mcgnn.text.sentences import Paragraph
 from termbank.formats import archives, decoding, markup
 from termbank.formats.languages import side_of_text
 from termbank.formats.limits import MAX_BOOK, MAX_BOOK_XML, MEGABYTE

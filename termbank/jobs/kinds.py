@@ -2,21 +2,33 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Any
 
 DEFAULT_QUEUE = "default"
 GPU_QUEUE = "gpu"  # all model work, on whatever device there is; a lane of its own, so imports never wait for training
 QUEUES = (DEFAULT_QUEUE, GPU_QUEUE)
 
+DECLARED_IN = [
+    "termbank.suggestions.kinds",
+    "termbank.concepts.kinds",
+    "termbank.corpus.kinds",
+    "termbank.deliverables.kinds",
+    "annotation.suggesters.kinds",
+    "annotation.training.kinds",
+    "annotation.terms.kinds",
+]
+
 
 @dataclass(frozen=True)
 class Kind:
-    """Declared beside the service that enqueues it. Mark `title` with `gettext_noop`.
+    """Declared in its subject's `kinds.py`. Rows store `name`, so it never changes. Mark `title` with `gettext_noop`.
 
     `handler` is the dotted path of `function(run: Run, **arguments) -> Outcome`, named and not imported so that the
     web process stays free of torch. After a crash it is called again, so it must be safe to repeat.
     """
 
+    name: str
     title: str
     handler: str
     queue: str = DEFAULT_QUEUE
@@ -26,3 +38,12 @@ class Kind:
 class Outcome:
     message: str
     result: Mapping[str, Any] = field(default_factory=dict)
+
+
+def declared() -> list[Kind]:
+    values = (value for module in DECLARED_IN for value in vars(import_module(module)).values())
+    return [value for value in values if isinstance(value, Kind)]
+
+
+def named(name: str) -> Kind:
+    return {kind.name: kind for kind in declared()}[name]

@@ -29,11 +29,11 @@ def enqueue(
 ) -> Job:
     """If the same work is already waiting, that job is returned instead."""
     wanted = dict(arguments or {})
-    for job in Job.objects.filter(handler=kind.handler, status=Job.Status.QUEUED, corpus=corpus):
+    for job in Job.objects.filter(kind=kind.name, status=Job.Status.QUEUED, corpus=corpus):
         if job.arguments == wanted:
             return job
     added = Job.objects.create(
-        handler=kind.handler,
+        kind=kind.name,
         title=kind.title,
         queue=kind.queue,
         arguments=wanted,
@@ -47,7 +47,7 @@ def enqueue(
 
 
 def active(kind: Kind) -> QuerySet[Job]:
-    return Job.objects.filter(handler=kind.handler, status__in=Job.ACTIVE).order_by("pk")
+    return Job.objects.filter(kind=kind.name, status__in=Job.ACTIVE).order_by("pk")
 
 
 def cancel(job: Job) -> None:

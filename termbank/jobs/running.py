@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from mcgnn.core.errors import UserError
 from mcgnn.core.progress import Progress, silent
+from termbank.jobs import kinds
 from termbank.jobs.kinds import Outcome
 from termbank.jobs.queue import LEASE, put_back
 from termbank.models import Job
@@ -93,7 +94,7 @@ def run_job(job_id: int, watcher: Progress = silent) -> bool:
     _leases.add(job.lease)
     try:
         with translation.override(job.language):
-            outcome: Outcome = import_string(job.handler)(run, **job.arguments)
+            outcome: Outcome = import_string(kinds.named(job.kind).handler)(run, **job.arguments)
         run._end(Job.Status.SUCCEEDED, outcome.message, dict(outcome.result))
     except Stopped:
         run._end(Job.Status.CANCELLED)

@@ -7,7 +7,7 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from termbank import signals
-from termbank.jobs import leftovers, queue
+from termbank.jobs import queue
 from termbank.models import Tick, Worker
 
 TICK_SECONDS = 5.0
@@ -46,7 +46,6 @@ def tick() -> None:
         ):
             if stale.exists():
                 stale.delete()
-        leftovers.request_clearing()
         signals.tick.send_robust(Tick)
 
 

@@ -1,10 +1,10 @@
-"""Tables. They hold constraints and no behaviour; `termbank.services` writes them."""
+"""Tables. They hold constraints and no behaviour; the subjects' folders write them."""
 
-from termbank.models.annotations import Link, Revision, Span
-from termbank.models.corpus import Batch, Corpus, Document, Pair, Split
+from termbank.models.corpus import Corpus, Document, Import, Pair, Split
 from termbank.models.files import Repair, Upload
 from termbank.models.jobs import Job, Tick, Worker
 from termbank.models.people import AuditEntry, Invitation, Membership, Role, User
+from termbank.models.revisions import Link, Revision, Span
 from termbank.models.suggestions import Candidate, Suggestion
 from termbank.models.taxonomy import Category
 from termbank.models.termbase import (
@@ -22,7 +22,6 @@ from termbank.models.tokens import Token
 
 __all__ = [
     "AuditEntry",
-    "Batch",
     "Candidate",
     "Category",
     "ChangedTerm",
@@ -32,6 +31,7 @@ __all__ = [
     "ConceptComment",
     "Corpus",
     "Document",
+    "Import",
     "Invitation",
     "Job",
     "Link",

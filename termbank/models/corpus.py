@@ -62,10 +62,10 @@ class Corpus(models.Model):
         return self.name
 
 
-class Batch(models.Model):
+class Import(models.Model):
     """One import into a corpus."""
 
-    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="batches")
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="imports")
     source = models.TextField(help_text="The names of the files.")
     user = models.ForeignKey("termbank.User", models.PROTECT, null=True, related_name="+")
     change_set = models.UUIDField(default=uuid.uuid4, unique=True)
@@ -79,11 +79,11 @@ class Batch(models.Model):
 
 class Document(models.Model):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
-    batch = models.ForeignKey(Batch, models.RESTRICT, related_name="+", help_text="The import that made it.")
+    origin = models.ForeignKey(Import, models.RESTRICT, related_name="+", help_text="The import that made it.")
     name = models.CharField(max_length=NAME_LENGTH)
 
     stored = models.Manager()
-    objects = Visible(batch__complete=True)
+    objects = Visible(origin__complete=True)
 
     class Meta:
         ordering = ["id"]
@@ -98,7 +98,7 @@ class Pair(models.Model):
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+", db_index=False)
     document = models.ForeignKey(Document, models.RESTRICT, related_name="+")
-    batch = models.ForeignKey(Batch, models.RESTRICT, related_name="+")
+    origin = models.ForeignKey(Import, models.RESTRICT, related_name="+")
     key = models.CharField(max_length=NAME_LENGTH, help_text="The id that files know it by.")
     position = models.BigIntegerField(help_text="Order in the corpus, with gaps for successors.")
     zh = models.TextField()
@@ -107,6 +107,9 @@ class Pair(models.Model):
     search_text = models.TextField()
     extra = models.JSONField(default=dict, help_text="Other keys of the imported record, for the export.")
     split = models.CharField(max_length=5, choices=Split)
+    aside = models.BooleanField(
+        default=False, db_default=False, help_text="Not prose: a glossed example, a formula, code or a reference."
+    )
     superseded = models.BooleanField(default=False)
     predecessors = models.ManyToManyField("self", symmetrical=False, related_name="successors")
     alignment_score = models.FloatField(null=True, help_text="From 0 to 1, if the aligner made it and nobody checked.")
@@ -120,7 +123,7 @@ class Pair(models.Model):
     )
 
     stored = models.Manager()
-    objects = Visible(superseded=False, batch__complete=True)
+    objects = Visible(superseded=False, origin__complete=True)
 
     class Meta:
         constraints = [

@@ -19,7 +19,7 @@ class Job(models.Model):
 
     ACTIVE = (Status.QUEUED, Status.RUNNING)
 
-    handler = models.CharField(max_length=200, help_text="Dotted path of the function that does the work.")
+    kind = models.CharField(max_length=200, help_text="The name of its `Kind`.")
     title = models.CharField(max_length=100, help_text="In English; translated when shown.")
     queue = models.CharField(max_length=16)
     arguments = models.JSONField(default=dict)

@@ -2,9 +2,9 @@
 
 from django.db import models
 
-from termbank.folding import KEY_LENGTH
-from termbank.models.annotations import OF_VISIBLE_PAIRS
+from termbank.keys import KEY_LENGTH
 from termbank.models.corpus import Pair, Visible
+from termbank.models.revisions import OF_VISIBLE_PAIRS
 
 
 class Suggestion(models.Model):

@@ -7,10 +7,10 @@ from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from termbank.folding import KEY_LENGTH
-from termbank.models.annotations import OF_VISIBLE_PAIRS
+from termbank.keys import KEY_LENGTH
 from termbank.models.corpus import Pair, Visible
 from termbank.models.people import User
+from termbank.models.revisions import OF_VISIBLE_PAIRS
 from termbank.models.taxonomy import Category
 
 LANGUAGES = [("zh", _("Chinese")), ("en", _("English"))]
@@ -101,7 +101,7 @@ class Term(models.Model):
     note = models.TextField(blank=True)
     uid = models.CharField(max_length=KEY_LENGTH, blank=True, help_text="The id that a file gave it.")
     key = models.CharField(max_length=KEY_LENGTH, db_index=True)
-    lead = models.CharField(max_length=KEY_LENGTH, help_text="See `termbank.folding.lead_of`.")
+    lead = models.CharField(max_length=KEY_LENGTH, help_text="How its key begins.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["concept", "language", "text"], name="one_row_per_term")]

@@ -14,7 +14,7 @@ from django.urls import reverse
 from waitress.server import create_server
 
 from mcgnn.core.errors import UserError
-from termbank.services import accounts
+from termbank.people import accounts
 from termbank.site import processes
 from termbank.site.wsgi import application
 

@@ -9,12 +9,11 @@ from termbank.api.errors import UnknownRoute
 
 admin.site.unregister(Group)  # roles are given per corpus, so groups would do nothing
 
+handler400 = "termbank.site.errors.bad_request"
+
 urlpatterns = [
     path("", include("annotation.urls")),
     path("", include("termbank.urls")),
-    path("", include("termbank.people_urls")),
-    path("api/v1/", include("annotation.api.urls")),
-    path("api/v1/", include("termbank.api.urls")),
     re_path(r"^api/", UnknownRoute.as_view(), name="api-unknown"),
     path("admin/login/", RedirectView.as_view(pattern_name="login", query_string=True), name="admin-login"),
     path("admin/", admin.site.urls),

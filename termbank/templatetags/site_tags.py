@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from termbank.models import Corpus, Role, User
-from termbank.services import access
+from termbank.people import access
 
 register = template.Library()
 

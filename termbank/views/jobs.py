@@ -5,13 +5,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from termbank.jobs import queue
+from termbank.jobs import queue, visibility
 from termbank.models import Job
-from termbank.services import access, jobs
+from termbank.people import access
 
 
 def job_list(request: HttpRequest) -> HttpResponse:
-    page = Paginator(jobs.visible_to(access.user_of(request)), 30).get_page(request.GET.get("page"))
+    page = Paginator(visibility.visible_to(access.user_of(request)), 30).get_page(request.GET.get("page"))
     return render(request, "jobs/list.html", {"page": page, "workers": queue.live_workers()})
 
 
@@ -41,4 +41,4 @@ def retry(request: HttpRequest, job_id: int) -> HttpResponse:
 
 
 def _job(request: HttpRequest, job_id: int) -> Job:
-    return get_object_or_404(jobs.visible_to(access.user_of(request)), pk=job_id)
+    return get_object_or_404(visibility.visible_to(access.user_of(request)), pk=job_id)

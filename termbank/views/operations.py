@@ -6,7 +6,8 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
-from termbank.services import access, audit, backup, health
+from termbank.operations import backup, health
+from termbank.people import access, audit
 
 
 @login_not_required
@@ -24,7 +25,7 @@ def backups(request: HttpRequest) -> HttpResponse | StreamingHttpResponse:
     user = access.user_of(request)
     access.require_administrator(user)
     if request.method != "POST":
-        return render(request, "people/backup.html")
+        return render(request, "operations/backup.html")
     name = f"termbank-{timezone.localtime():%Y-%m-%d-%H%M}.zip"
     audit.record(user, "backup.download", name)
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}

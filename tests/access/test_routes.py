@@ -5,13 +5,14 @@ import re
 import pytest
 
 from annotation.models import BlindPolicy, Opinion
-from annotation.services import reviewing
+from annotation.review import saving
 from mcgnn.core.pairs import State
+from termbank.annotations import Annotation
+from termbank.concepts import exporting as term_exporting
+from termbank.corpus import exporting, revisions
 from termbank.models import Candidate, Concept, Link, Pair, Refusal, Suggestion
-from termbank.services import file_export, revisions
-from termbank.services.annotations import Annotation
-from termbank.services.termbase import exporting as term_exporting
-from tests.access.table import ADMIN_PAGES, ANYONE, LOGGED_IN, ROUTES, SUPERUSER, VIEWER, page
+from tests.access.rules import ANYONE, LOGGED_IN, SUPERUSER, VIEWER, page
+from tests.access.table import ADMIN_PAGES, ROUTES
 from tests.access.world import SECRETS, routes, undone
 from tests.support.corpora import labelled
 
@@ -94,7 +95,7 @@ def test_nothing_that_others_can_see_depends_on_what_a_blind_opinion_says(world)
     BlindPolicy.objects.create(corpus=world.corpus, double_share=100)
     pair = Pair.objects.get(key="open")
     searches = [{}, {"q": "甲乙", "text": "甲乙", "zh": "甲乙", "category": "His", "state": "all"}]
-    exports = [{"format": name} for name in file_export.FORMATS if name not in ("xlsx", "release")]
+    exports = [{"format": name} for name in exporting.FORMATS if name not in ("xlsx", "release")]
 
     def seen(person):
         texts = {}
@@ -110,9 +111,7 @@ def test_nothing_that_others_can_see_depends_on_what_a_blind_opinion_says(world)
     def after(*terms):
         with undone():
             annotation = Annotation(labelled(pair.zh, pair.en, *terms).spans, State.REVIEWED)
-            reviewing.submit(
-                world.author, pair.pk, reviewing.Submission(revisions.new_change(None).id, annotation, None)
-            )
+            saving.submit(world.author, pair.pk, saving.Submission(revisions.new_change(None).id, annotation, None))
             assert Opinion.objects.count() == 1
             fed = [list(model._base_manager.values()) for model in (Concept, Link, Candidate, Suggestion, Refusal)]
             return fed, {person: seen(person) for person in ("reviewer", "curator", "author")}

@@ -14,11 +14,14 @@ from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver, reverse
 
-from annotation.models import Decision, ModelVersion
-from annotation.services import gate, model_files, preannotation, reviewing
-from termbank.models import Batch, Concept, ConceptChange, Invitation, Pair, Role, Token
-from termbank.services import accounts, people, tokens, uploads
-from termbank.services.termbase import editing
+from annotation.models import Batch, ModelVersion
+from annotation.review import saving
+from annotation.suggesters import model_files, preannotation
+from annotation.training import gate
+from termbank.concepts import editing
+from termbank.files import uploads
+from termbank.models import Concept, ConceptChange, Import, Invitation, Pair, Role, Token
+from termbank.people import accounts, roles, tokens
 from tests.support.corpora import labelled, make_corpus, make_user
 
 SECRETS = ("秘密", "clandestine")  # in every sentence of the corpus, and in no term
@@ -96,7 +99,7 @@ class World:
             "corpus_id": corpus.pk,
             "document_id": pair.document_id,
             "pair_id": pair.pk,
-            "batch_id": Batch.objects.get(corpus=corpus).pk,
+            "import_id": Import.objects.get(corpus=corpus).pk,
             "job_id": preannotation.request(corpus, curator).pk,
             "concept_id": concept.pk,
             "change_id": ConceptChange.objects.earliest("pk").pk,
@@ -104,9 +107,9 @@ class World:
             "token_id": Token.objects.get().pk,
             "upload_id": upload.pk,
             "user_id": author.pk,
-            "flag_id": reviewing.flag(author, pair, uuid.uuid4(), "秘密").pk,
-            "decision_id": Decision.objects.create(id=uuid.uuid4(), corpus=corpus, author=author, action="accept").pk,
-            "token": people.invite(superuser, corpus, Role.VIEWER),
+            "flag_id": saving.flag(author, pair, uuid.uuid4(), "秘密").pk,
+            "decision_id": Batch.objects.create(id=uuid.uuid4(), corpus=corpus, author=author, action="accept").pk,
+            "token": roles.invite(superuser, corpus, Role.VIEWER),
             "invitation_id": Invitation.objects.get().pk,
             "uidb64": accounts.password_reset_path(None, author).split("/")[2],
             **dict.fromkeys(["category_id", "code", "object_id"], "Pho"),

@@ -10,7 +10,7 @@ from django.core.management import call_command
 from django.test import Client
 
 from termbank.models import Role, Token, Upload
-from termbank.services import tokens
+from termbank.people import tokens
 from tests.support.corpora import INPUTS, hard_text, labelled, make_corpus, make_user, run_jobs
 
 

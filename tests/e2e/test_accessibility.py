@@ -10,9 +10,9 @@ from django.urls import get_resolver, reverse
 from playwright.sync_api import expect
 
 from annotation.models import BlindPolicy, ModelVersion
-from annotation.services import gate
+from annotation.training import gate
 from termbank.models import Concept, Job, Role
-from termbank.services import accounts, people
+from termbank.people import accounts, roles
 from tests.support.corpora import hard_text, make_corpus
 from tests.support.editor import Editor
 from tests.support.files import upload
@@ -89,11 +89,11 @@ def addresses(corpus, user):
         "user_id": user.pk,
         "app_label": "termbank",
         **dict.fromkeys(["code", "object_id"], "Syn"),
-        **dict.fromkeys(["batch_id", "content_type_id", "invitation_id", "token_id", "version_id"], 0),
+        **dict.fromkeys(["import_id", "content_type_id", "invitation_id", "token_id", "version_id"], 0),
     }
     special = {
         "setup": "/no-such-page/",  # it has its own test, since it exists only while there is no administrator
-        "join": people.invite(user, corpus, Role.REVIEWER),
+        "join": roles.invite(user, corpus, Role.REVIEWER),
         "password-reset": accounts.password_reset_path(user, user),
         "terms-preview": reverse("terms-preview", args=[terms.pk]),
         "concept-merge": reverse("concept-merge", query={"concept": concepts[:2]}),

@@ -4,9 +4,10 @@ from pathlib import Path
 
 from mcgnn.core import jsonl
 from mcgnn.core import pairs as core
+from termbank.corpus import records
+from termbank.corpus.importing import store
 from termbank.jobs.running import run_job
 from termbank.models import Job, Membership, Pair, User
-from termbank.services import exporting, importing
 
 INPUTS = Path(__file__).parents[1] / "inputs"
 PASSWORD = "tone sandhi 2314"
@@ -30,7 +31,7 @@ def labelled(zh, en, *terms, **fields):
 
 
 def make_corpus(pairs, name="book", *, reviewed=False, user=None):
-    return importing.store(name, [importing.Source("chapter.jsonl", pairs)], user=user, reviewed=reviewed).corpus
+    return store.store(name, [store.Source("chapter.jsonl", pairs)], user=user, reviewed=reviewed).corpus
 
 
 def make_user(name, *, superuser=False, corpus=None, role=None):
@@ -41,7 +42,7 @@ def make_user(name, *, superuser=False, corpus=None, role=None):
 
 
 def exported(corpus, labels="best"):
-    return list(exporting.records(Pair.objects.filter(corpus=corpus), labels))
+    return list(records.records(Pair.objects.filter(corpus=corpus), labels))
 
 
 def run_jobs():

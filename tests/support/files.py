@@ -7,12 +7,13 @@ from hypothesis import strategies as st
 
 from mcgnn.core import pairs as core
 from mcgnn.core.validation import validate
+from termbank.corpus.importing import reading
+from termbank.files import uploads
 from termbank.formats.notes import Notes
 from termbank.formats.pairs import registry
 from termbank.formats.pairs.base import Input
 from termbank.jobs.running import run_job
 from termbank.models import Termbase
-from termbank.services import file_import, uploads
 
 AWKWARD = ["\n", "\r\n", "\t", " ", "  ", "\u3000", "\xa0", "<sep>", '"', ",", ";", "'", "=", "-", "#", "&", "𠮷", "ǚ"]
 TEXT = st.lists(st.sampled_from([*AWKWARD, "主语", "是", "。", "subject", "NP", "tʰa⁵⁵", "_x000D_", "\\n"]), max_size=8)
@@ -84,7 +85,7 @@ def finished(job):
 
 
 def imported(files, corpus="book", user=None, **choices):
-    return finished(file_import.start(upload(files, user), file_import.Choices(corpus, **choices)))
+    return finished(reading.start(upload(files, user), reading.Choices(corpus, **choices)))
 
 
 def without_starter():

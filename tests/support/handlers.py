@@ -11,11 +11,11 @@ from django.utils.translation import get_language
 from mcgnn.core.errors import UserError
 from termbank.jobs.kinds import GPU_QUEUE, Kind, Outcome
 
-NOTE = Kind("Note", f"{__name__}.note")
-HOLD = Kind("Hold", f"{__name__}.hold")
-HOLD_GPU = Kind("Hold", f"{__name__}.hold", GPU_QUEUE)
-FAIL = Kind("Fail", f"{__name__}.fail")
-TRAIN = Kind("Train", f"{__name__}.train", GPU_QUEUE)
+NOTE = Kind("note", "Note", f"{__name__}.note")
+HOLD = Kind("hold", "Hold", f"{__name__}.hold")
+HOLD_GPU = Kind("hold_gpu", "Hold", f"{__name__}.hold", GPU_QUEUE)
+FAIL = Kind("fail", "Fail", f"{__name__}.fail")
+TRAIN = Kind("train", "Train", f"{__name__}.train", GPU_QUEUE)
 
 _kept = []
 

@@ -7,9 +7,9 @@ from rest_framework.test import APIClient
 
 from mcgnn.core import pairs as core
 from mcgnn.core.jsonl import term_of
+from termbank import suggestions, taxonomy
+from termbank.annotations import annotation_of
 from termbank.models import Pair, Role, Termbase
-from termbank.services import suggestions, taxonomy
-from termbank.services.annotations import annotation_of
 from tests.support.corpora import labelled, make_corpus, make_user
 
 

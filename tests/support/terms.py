@@ -3,11 +3,11 @@
 from dataclasses import replace
 from io import BytesIO
 
+from termbank.annotations import Annotation
+from termbank.concepts import editing, exporting, importing, storage
+from termbank.corpus import revisions
 from termbank.formats.terms.records import ConceptRecord, TermRecord
 from termbank.models import Concept, Pair
-from termbank.services import revisions
-from termbank.services.annotations import Annotation
-from termbank.services.termbase import editing, exporting, importing, storage
 from tests.support.corpora import exported, labelled
 
 

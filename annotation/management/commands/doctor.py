@@ -5,10 +5,10 @@ from typing import Any
 from django.core.files.storage import default_storage
 from django.core.management.base import BaseCommand
 
-from annotation.services import model_files, preannotation
+from annotation.suggesters import model_files, preannotation
 from mcgnn.core.errors import UserError
-from termbank.services import health
-from termbank.services.health import GIB, Finding, Level
+from termbank.operations import health
+from termbank.operations.health import GIB, Finding, Level
 from termbank.site.schema import prepare_database
 
 

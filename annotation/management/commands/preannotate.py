@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from annotation.services import preannotation
+from annotation.suggesters import preannotation
+from termbank.corpus import corpora
 from termbank.jobs.waiting import wait
-from termbank.services import corpora
 
 
 class Command(BaseCommand):

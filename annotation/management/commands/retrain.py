@@ -2,7 +2,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from annotation.services import preannotation, retraining
+from annotation.suggesters import preannotation
+from annotation.training import retraining
 from termbank.jobs import queue
 from termbank.jobs.waiting import wait
 

@@ -4,7 +4,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from termbank.services import audit, backup
+from termbank.operations import backup
+from termbank.people import audit
 
 
 class Command(BaseCommand):

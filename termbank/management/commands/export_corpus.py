@@ -5,9 +5,9 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from mcgnn.core.pairs import State
+from termbank.corpus import corpora, exporting
 from termbank.formats.outputs import replacing
 from termbank.models import Split
-from termbank.services import corpora, file_export
 
 
 class Command(BaseCommand):
@@ -16,7 +16,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", metavar="NAME")
-        parser.add_argument("--format", required=True, type=str.lower, choices=list(file_export.FORMATS))
+        parser.add_argument("--format", required=True, type=str.lower, choices=list(exporting.FORMATS))
         parser.add_argument("--out", required=True, type=Path, metavar="FILE")
         parser.add_argument(
             "--labels",
@@ -31,9 +31,9 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         corpus = corpora.named(options["name"])
-        selection = file_export.Selection(
+        selection = exporting.Selection(
             options["labels"], options["document"], options["state"], options["split"], options["category"]
         )
         with replacing(options["out"]) as out:
-            summary = file_export.write(corpus, options["format"], out, selection)
+            summary = exporting.write(corpus, options["format"], out, selection)
         self.stderr.write("\n".join(summary.lines()), style_func=str)

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
+from termbank.concepts import exporting
 from termbank.formats.outputs import replacing
-from termbank.services.termbase import exporting
 
 
 class Command(BaseCommand):

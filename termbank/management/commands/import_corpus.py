@@ -7,8 +7,9 @@ from django.core.management.base import BaseCommand
 
 from mcgnn.core.errors import UserError
 from mcgnn.core.pairs import SIDES
+from termbank.corpus.importing import reading
+from termbank.files import uploads
 from termbank.jobs.waiting import wait
-from termbank.services import file_import, uploads
 
 
 class Command(BaseCommand):
@@ -37,7 +38,7 @@ class Command(BaseCommand):
             raise UserError("columns are counted from 1")
         if not all("=" in mapping for mapping in options["label"]):
             raise UserError("write --label LABEL=CATEGORY, or --label LABEL= to leave its spans out")
-        choices = file_import.Choices(
+        choices = reading.Choices(
             corpus=options["corpus"],
             reviewed=options["reviewed"],
             labels=dict(mapping.rsplit("=", 1) for mapping in options["label"]),
@@ -47,6 +48,6 @@ class Command(BaseCommand):
         with ExitStack() as stack:
             upload = uploads.receive([(path.name, stack.enter_context(path.open("rb"))) for path in paths], None)
         try:
-            self.stdout.write(wait(file_import.start(upload, choices)).message)
+            self.stdout.write(wait(reading.start(upload, choices)).message)
         finally:
             uploads.remove(upload)

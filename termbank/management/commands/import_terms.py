@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
+from termbank.concepts import importing
+from termbank.files import uploads
 from termbank.jobs.waiting import wait
-from termbank.services import uploads
-from termbank.services.termbase import importing
 
 
 class Command(BaseCommand):

@@ -5,7 +5,7 @@ from django.core.management.base import BaseCommand
 
 from mcgnn.core.errors import UserError
 from termbank.models import User
-from termbank.services import accounts
+from termbank.people import accounts
 
 
 class Command(BaseCommand):

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from termbank.models import Corpus, Pair, User
-from termbank.services import restoring
+from termbank.operations import restoring
 
 
 class Command(BaseCommand):

@@ -1,7 +1,7 @@
 import pytest
 from django.core.management import call_command
 
-from annotation.jobs import align
+from annotation.repair import aligning
 from mcgnn.alignment.texts import Aligned
 from mcgnn.core.errors import InputError
 from termbank.models import Corpus, Pair
@@ -28,7 +28,7 @@ def test_two_texts_go_in_whole_whichever_is_named_first(tmp_path, monkeypatch):
 
 def test_chapters_become_documents():
     headings = [("书名", 1), ("音系", 2), ("声调", 3), ("正文。", 0), ("练习", 2), ("练习", 2)]
-    pairs = align._source("书.docx", [Aligned(zh, "en", level, 1) for zh, level in headings]).pairs
+    pairs = aligning._source("书.docx", [Aligned(zh, "en", level, 1) for zh, level in headings]).pairs
     assert [pair.document for pair in pairs] == ["书 / 书名", *["书 / 音系"] * 3, "书 / 练习", "书 / 练习 (2)"]
     assert [pair.extra.get("heading", 0) for pair in pairs] == [level for _zh, level in headings]
 

@@ -6,13 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.models import Flag, Opinion
-from annotation.services import blind, carrying, repairing
+from annotation.repair import carrying, repairing
+from annotation.review import blind
 from mcgnn.core import pairs as core
 from mcgnn.core.errors import UserError
 from mcgnn.core.validation import validate
+from termbank.annotations import Annotation
+from termbank.corpus import revisions
+from termbank.corpus.importing import undo
 from termbank.models import Concept, Link, Pair, Repair, Revision, Role
-from termbank.services import import_undo, revisions
-from termbank.services.annotations import Annotation
 from tests.support.corpora import exported, labelled, make_corpus, make_user
 from tests.support.files import any_pairs, terms_of, texts_of, without_starter
 
@@ -66,7 +68,7 @@ def test_a_typo_is_corrected_without_loss_and_the_old_pair_stays(administrator):
     assert (old.superseded, old.en, len(old.revision.terms)) == (True, TWO.en, 4)
     make_corpus([TWO])
     assert len(rows()) == 1
-    assert not import_undo.removable(old.batch).exists()
+    assert not undo.removable(old.origin).exists()
 
 
 def test_a_span_whose_text_changes_is_reported_and_its_pair_is_to_be_reviewed_again(administrator):

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from annotation.models import BlindPolicy
-from annotation.services import agreement, blind
+from annotation.review import agreement, blind
 from termbank.models import Concept, Pair, Role
 from tests.support.corpora import exported
 from tests.support.reviewing import Person, pair_of, plain_corpus, stored

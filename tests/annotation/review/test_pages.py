@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from annotation.views import editor_strings, review
+from annotation.views.review import editor_strings, pages
 from termbank.models import Pair
 from tests.support.processes import ROOT
 from tests.support.reviewing import Person, pair_of, plain_corpus
@@ -37,7 +37,7 @@ def test_markup_in_a_pair_stays_text(corpus):
 
 
 def test_the_reading_view_opens_on_the_page_of_a_pair(db, monkeypatch):
-    monkeypatch.setattr(review, "READING_PAGE", 2)
+    monkeypatch.setattr(pages, "READING_PAGE", 2)
     rui = Person("rui", plain_corpus(*((f"第{n}句", f"Sentence {n}") for n in range(5))))
     page = rui.get("reading", rui.corpus.pk, pair=pair_of("p3").pk).text
     assert re.findall(r"Sentence (\d)", page) == ["2", "3"]

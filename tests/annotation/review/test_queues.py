@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from annotation.models import Claim
-from annotation.services import queues
+from annotation.review import queues
 from termbank.models import Pair
 from tests.support.corpora import labelled, make_corpus
 from tests.support.reviewing import Person, model_suggests, pair_of, plain_corpus

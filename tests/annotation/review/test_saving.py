@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from annotation.models import Effort
-from annotation.services import dashboard
+from annotation.review import dashboard
 from termbank.models import Revision, Role
 from tests.support.reviewing import (
     Person,

@@ -7,8 +7,8 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from annotation.models import Claim
-from termbank.models import Batch, Category, Pair, Revision, Role
-from termbank.services.pairs import new_pair
+from termbank.corpus.pairs import new_pair
+from termbank.models import Category, Import, Pair, Revision, Role
 from tests.support.corpora import PASSWORD, make_user
 from tests.support.editor import Editor
 from tests.support.reviewing import Person, model_suggests, pair_of, plain_corpus, stored
@@ -187,7 +187,7 @@ def test_a_save_to_a_repaired_pair_can_be_carried_to_its_successor(review):
     old = pair_of("p1")
     Pair.stored.filter(pk=old.pk).update(superseded=True)
     place = {"key": "p1", "document": old.document, "position": old.position + 1, "split": old.split}
-    new = new_pair("改过的" + old.zh, "So: " + old.en, batch=Batch.objects.get(), **place)
+    new = new_pair("改过的" + old.zh, "So: " + old.en, origin=Import.objects.get(), **place)
     new.save()
     new.predecessors.add(old)
     editor.press("Enter")

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from mcgnn.core import bio, jsonl
 from mcgnn.core.errors import InputError
-from mcgnn.core.folding import english_key
 from mcgnn.core.pairs import SIDES, Pair, Span, from_groups
 from mcgnn.core.units import units_of
+from mcgnn.text.folding import english_key
 
 INPUTS = Path(__file__).parents[2] / "inputs"
 HARD = list(jsonl.read((INPUTS / "hard-text.jsonl").read_bytes().splitlines()))

@@ -6,10 +6,10 @@ import pytest
 from django.utils import timezone
 
 from termbank import signals
-from termbank.jobs import leftovers, queue
+from termbank.corpus.importing import leftovers, store
+from termbank.jobs import queue
 from termbank.jobs import tick as ticking
-from termbank.models import Batch, Corpus, Job, Pair, Tick
-from termbank.services import importing
+from termbank.models import Corpus, Import, Job, Pair, Tick
 from tests.support.corpora import hard_text, make_corpus, run_jobs
 from tests.support.handlers import NOTE
 
@@ -62,8 +62,8 @@ def test_what_a_killed_import_left_is_cleared_unless_a_job_will_resume_it():
     kept, killed = make_corpus(hard_text(), "kept"), make_corpus(hard_text(), "killed")
     Job.objects.all().delete()
     Corpus.stored.filter(pk=killed.pk).update(ready=False)
-    Batch.objects.filter(corpus=killed).update(complete=False, created=timezone.now() - 2 * leftovers.PATIENCE)
-    resuming = queue.enqueue(NOTE, lock=importing.lock_for("killed"))
+    Import.objects.filter(corpus=killed).update(complete=False, created=timezone.now() - 2 * leftovers.PATIENCE)
+    resuming = queue.enqueue(NOTE, lock=store.lock_for("killed"))
     next_tick()
     assert not queue.active(leftovers.CLEAR).exists()
     queue.cancel(resuming)

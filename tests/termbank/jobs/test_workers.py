@@ -13,7 +13,7 @@ from termbank.jobs.tick import last_tick
 from termbank.models import Job, Worker
 from termbank.site.celery import app
 from tests.support.handlers import HOLD, HOLD_GPU, NOTE, TRAIN, runs
-from tests.support.processes import Installation, database_url_of_tests
+from tests.support.processes import ROOT, Installation, database_url_of_tests
 from tests.support.servers import until
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -36,7 +36,10 @@ def start(tmp_path, settings):
     with ExitStack() as stack:
 
         def run(*arguments):
-            site = Installation(tmp_path / "home", DATABASE_URL=database_url_of_tests(), REDIS_URL=settings.REDIS_URL)
+            path = os.pathsep.join([str(ROOT), str(ROOT / "tests" / "support" / "startup")])
+            site = Installation(
+                tmp_path / "home", DATABASE_URL=database_url_of_tests(), REDIS_URL=settings.REDIS_URL, PYTHONPATH=path
+            )
             return stack.enter_context(site.running(*arguments))
 
         yield run

@@ -1,0 +1,83 @@
+"""Candidates, occurrences and batch decisions."""
+
+import uuid
+from collections import defaultdict
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotation.api.review.routes import TAGS
+from annotation.api.terms import shapes
+from annotation.models import Batch
+from annotation.terms import batches, frequencies, occurrences
+from termbank.annotations import Place
+from termbank.api.conventions import valid
+from termbank.models import Role
+from termbank.people import access
+
+CANDIDATES = 100
+RECENT = 50
+
+
+class CandidatesView(APIView):
+    @extend_schema(
+        tags=TAGS,
+        summary="Suggested term pairs that are still open",
+        parameters=[shapes.CandidateQuery],
+        responses=shapes.Candidates,
+    )
+    def get(self, request: Request, corpus_id: int) -> Response:
+        access.get_corpus(access.user_of(request), corpus_id)
+        asked = valid(shapes.CandidateQuery, request.query_params)
+        rows = frequencies.candidates(corpus_id, CANDIDATES + 1, **asked)
+        return Response(shapes.Candidates({"results": rows[:CANDIDATES], "more": len(rows) > CANDIDATES}).data)
+
+
+class OccurrencesView(APIView):
+    @extend_schema(
+        tags=TAGS,
+        summary="Every occurrence of a term pair",
+        parameters=[shapes.OccurrenceQuery],
+        responses=shapes.Occurrences,
+    )
+    def get(self, request: Request, corpus_id: int) -> Response:
+        access.get_corpus(access.user_of(request), corpus_id)
+        asked = valid(shapes.OccurrenceQuery, request.query_params)
+        found, after = occurrences.find(corpus_id, occurrences.Term(asked["zh"], asked["en"]), after=asked["after"])
+        return Response(shapes.Occurrences({"results": found, "after": after}).data)
+
+
+class DecisionsView(APIView):
+    @extend_schema(tags=TAGS, summary="The latest batch decisions", responses=shapes.BatchDecision(many=True))
+    def get(self, request: Request, corpus_id: int) -> Response:
+        access.get_corpus(access.user_of(request), corpus_id)
+        latest = Batch.objects.filter(corpus_id=corpus_id).select_related("author").order_by("-created")[:RECENT]
+        return Response(shapes.BatchDecision(latest, many=True).data)
+
+    @extend_schema(
+        tags=TAGS,
+        summary="Accept or reject many occurrences",
+        request=shapes.NewDecision,
+        responses={201: shapes.BatchDecision},
+    )
+    def post(self, request: Request, corpus_id: int) -> Response:
+        """Occurrences that a person has decided on are passed over; the other pairs become partly reviewed."""
+        user = access.user_of(request)
+        corpus = access.get_corpus(user, corpus_id, Role.REVIEWER)
+        sent = {"id": uuid.uuid4(), **valid(shapes.NewDecision, request.data)}
+        places: dict[int, list[list[Place]]] = defaultdict(list)
+        for occurrence in sent.pop("occurrences"):
+            places[occurrence["pair"]].append(occurrence["places"])
+        decision = batches.apply(Batch(corpus=corpus, author=user, **sent), places)
+        return Response(shapes.BatchDecision(decision).data, status=201)
+
+
+class UndoView(APIView):
+    @extend_schema(tags=TAGS, summary="Undo a batch decision", request=None, responses=shapes.Undone)
+    def post(self, request: Request, decision_id: uuid.UUID) -> Response:
+        decision = get_object_or_404(Batch, pk=decision_id)
+        restored = batches.undo(access.user_of(request), decision)
+        return Response(shapes.Undone({"restored": restored, "left": decision.pairs - restored}).data)

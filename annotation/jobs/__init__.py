@@ -1,1 +1,0 @@
-"""Job handlers. Only workers import them, so they may import torch."""

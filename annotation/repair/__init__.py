@@ -1,0 +1,1 @@
+"""Aligning two texts, and repairing the pairs that come of it."""

@@ -1,0 +1,1 @@
+"""Sentence review: saving, queues, claims, blind review and its statistics."""

@@ -1,1 +1,0 @@
-"""The only code of this app that writes to the database."""

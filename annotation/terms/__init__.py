@@ -1,0 +1,1 @@
+"""The terms offered for a corpus, and people's decisions on them."""

@@ -1,0 +1,1 @@
+"""Retraining: its data, gate, versions and schedule."""

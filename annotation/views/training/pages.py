@@ -1,0 +1,116 @@
+"""The models page: versions with their verdicts, the schedule, and what an administrator can do with them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.dates import WEEKDAYS
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_POST
+
+from annotation.models import ModelVersion, Schedule
+from annotation.suggesters import model_files, preannotation
+from annotation.training import gate, retraining, versions
+from annotation.views.training import charts
+from mcgnn import downloads
+from mcgnn.core.errors import UserError
+from termbank.models import Category, Job, User
+from termbank.people import access, audit
+
+
+class ScheduleForm(forms.ModelForm[Schedule]):
+    weekday = forms.TypedChoiceField(label=gettext_lazy("Day, if weekly"), choices=WEEKDAYS.items(), coerce=int)
+
+    class Meta:
+        model = Schedule
+        fields = ["frequency", "weekday", "at", "minimum"]
+        widgets = {"at": forms.TimeInput({"type": "time"}, "%H:%M")}
+
+
+@dataclass(frozen=True)
+class Card:
+    version: ModelVersion
+    reason: str
+    evaluation: gate.Evaluation
+    intervals: list[charts.Line]
+    curve: charts.Curve | None
+
+
+def page(request: HttpRequest) -> HttpResponse:
+    user = _administrator(request)
+    form = ScheduleForm(request.POST or None, instance=retraining.schedule())
+    if form.is_valid():
+        retraining.set_schedule(form.instance, user)
+        messages.success(request, _("The schedule is saved."))
+        return redirect("models")
+    shown = Paginator(ModelVersion.objects.order_by("-pk"), 8).get_page(request.GET.get("page"))
+    names = {category.code: category.name for category in Category.objects.all()}
+    latest = Job.objects.filter(lock=retraining.LOCK).order_by("-pk")
+    context: dict[str, Any] = {
+        "page": shown,
+        "cards": [_card(version, names) for version in shown],
+        "live": preannotation.live_model(),
+        "jobs": list(latest.filter(status__in=Job.ACTIVE)) or [j for j in latest[:1] if j.status == Job.Status.FAILED],
+        "newly_reviewed": retraining.newly_reviewed(),
+        "missing": downloads.missing(),
+        "form": form,
+    }
+    return render(request, "training/page.html", context)
+
+
+@require_POST
+def retrain(request: HttpRequest) -> HttpResponse:
+    retraining.request(_administrator(request))
+    return redirect("models")
+
+
+@require_POST
+def upload(request: HttpRequest) -> HttpResponse:
+    user = _administrator(request)
+    if "archive" not in request.FILES:
+        raise UserError(_("Choose a zipped model first."))
+    retraining.upload(request.FILES.getlist("archive")[0], user)
+    return redirect("models")
+
+
+@require_POST
+def activate(request: HttpRequest, version_id: int) -> HttpResponse:
+    user = _administrator(request)
+    version = versions.activate(get_object_or_404(ModelVersion, pk=version_id).pk, user)
+    messages.success(request, _("%(model)s is live. Unreviewed pairs are being refreshed.") % {"model": version})
+    return redirect("models")
+
+
+@require_POST
+def prune(request: HttpRequest, version_id: int) -> HttpResponse:
+    user = _administrator(request)
+    versions.prune(get_object_or_404(ModelVersion, pk=version_id).pk, user)
+    return redirect("models")
+
+
+def download(request: HttpRequest, version_id: int) -> StreamingHttpResponse:
+    user = _administrator(request)
+    version = get_object_or_404(ModelVersion, pk=version_id)
+    if not version.files:
+        raise Http404
+    audit.record(user, "model.download", version)
+    headers = {"Content-Disposition": f'attachment; filename="termbank-model-{version.pk}.zip"'}
+    return StreamingHttpResponse(model_files.zipped(version), content_type="application/zip", headers=headers)
+
+
+def _administrator(request: HttpRequest) -> User:
+    """A model is made from every corpus, and its files quote them."""
+    user = access.user_of(request)
+    access.require_administrator(user)
+    return user
+
+
+def _card(version: ModelVersion, names: dict[str, str]) -> Card:
+    evaluation = gate.Evaluation.stored(version.evaluation)
+    intervals = charts.intervals(evaluation, names)
+    return Card(version, gate.reason(version), evaluation, intervals, charts.curve(version.training))

@@ -1,0 +1,1 @@
+"""The routes for corpora and their files."""

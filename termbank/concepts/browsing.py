@@ -1,0 +1,129 @@
+"""Finding concepts, in the termbase and in the starter glossary."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from django.core.paginator import Page, Paginator
+from django.db.models import Case, Count, Exists, OuterRef, QuerySet, Subquery, Value, When
+from django.db.models.functions import Coalesce, Length
+
+from mcgnn.core.glossary import Entry
+from termbank import chinese, starter, taxonomy
+from termbank.concepts import evidence, storage
+from termbank.db import search
+from termbank.formats.terms.records import OBSOLETE, PROPOSED, ConceptRecord, TermRecord
+from termbank.keys import has_han, search_key, term_key
+from termbank.models import Classification, Concept, ConceptChange, Term, Termbase, User
+
+PAGE = 50
+NO_CATEGORY = "-"
+STARTER_SOURCE = "Termbank's starter glossary (model-written, unreviewed)"
+
+
+@dataclass(frozen=True)
+class Row:
+    pk: int
+    record: ConceptRecord
+    count: int  # of the links that the person may see
+
+
+def find(
+    user: User | None,
+    text: str = "",
+    *,
+    state: str = "",
+    category: str = "",
+    duplicates: bool = False,
+    by_evidence: bool = False,
+) -> QuerySet[Concept]:
+    """In pinyin order; a search puts exact matches and short terms first. A category includes those below it."""
+    concepts = Concept.objects.order_by("sort_key", "pk")
+    if text := text.replace("\0", "").strip():
+        exact = having_term(text)
+        concepts = search.concepts_matching(concepts, text)
+        concepts = concepts.order_by(Case(When(pk__in=exact, then=0), default=1), Length("sort_key"), "sort_key", "pk")
+    if state:
+        concepts = concepts.filter(state=state)
+    if category == NO_CATEGORY:
+        concepts = concepts.filter(classifications=None)
+    elif category:
+        concepts = concepts.filter(
+            pk__in=Classification.objects.filter(category__in=_branch(category)).values("concept")
+        )
+    if duplicates:
+        twins = Term.objects.filter(key=OuterRef("key"), language=OuterRef("language"))
+        twins = twins.exclude(concept=OuterRef("concept")).exclude(concept__state=OBSOLETE)
+        concepts = concepts.exclude(state=OBSOLETE).filter(pk__in=Term.objects.filter(Exists(twins)).values("concept"))
+    if by_evidence:
+        links = evidence.of_outer_concept(evidence.visible_links(user))
+        count = links.annotate(all=Value(1)).values("all").annotate(count=Count("pk")).values("count")
+        concepts = concepts.order_by(Coalesce(Subquery(count), 0).desc(), "sort_key", "pk")
+    return concepts
+
+
+def having_term(text: str) -> QuerySet[Term, int]:
+    """The ids of the concepts that have this term, in any spelling."""
+    keys = [term_key("zh", text), term_key("en", text)]
+    return Term.objects.filter(key__in=keys).values_list("concept", flat=True).distinct()
+
+
+def absorbed_by(concept_id: int) -> list[tuple[int, str]]:
+    """The id and the last title of each concept that was merged into this one."""
+    merged = ConceptChange.objects.filter(concept__merged_into=concept_id).order_by("pk")
+    records = ((pk, ConceptRecord.from_json(record)) for pk, record in merged.values_list("concept", "record"))
+    return list({pk: record.title for pk, record in records if record.terms}.items())
+
+
+def page(concepts: QuerySet[Concept], number: str | int | None) -> Page[int]:
+    """A page of the concepts' ids."""
+    return Paginator(concepts.values_list("pk", flat=True), PAGE).get_page(number)
+
+
+def rows(concept_ids: Iterable[int], user: User | None) -> list[Row]:
+    """One page of results."""
+    records = storage.load(concept_ids)
+    counts = evidence.counts(records, user)
+    return [Row(pk, record, counts[pk]) for pk, record in records.items()]
+
+
+def starter_enabled() -> bool:
+    return all(Termbase.objects.values_list("use_starter", flat=True))
+
+
+def find_in_starter(text: str = "", category: str = "") -> list[tuple[int, ConceptRecord]]:
+    """Each with its place in `starter.entries()`. The starter is small enough to read through."""
+    current = taxonomy.load().current
+    codes = _branch(category) if category else None
+    found = [
+        (at, entry) for at, entry in enumerate(starter.entries()) if codes is None or current[entry.category] in codes
+    ]
+    if text := text.strip():
+        wanted = {search_key(text), term_key("en", text)}
+        if not has_han(text):
+            wanted.add("".join(letters for letters, _tone in chinese.syllables_of(text)) or text)
+        texts = _starter_texts()
+        found = [(at, entry) for at, entry in found if any(part in texts[at] for part in wanted)]
+        found.sort(key=lambda one: (not any(f"\n{part}\n" in texts[one[0]] for part in wanted), len(one[1].zh[0])))
+    return [(at, _starter_record(entry, current[entry.category])) for at, entry in found]
+
+
+def _starter_record(entry: Entry, category: str) -> ConceptRecord:
+    terms = (*(TermRecord("zh", text) for text in entry.zh), *(TermRecord("en", text) for text in entry.en))
+    return ConceptRecord(terms, state=PROPOSED, categories=(category,), source=STARTER_SOURCE, everyday=entry.everyday)
+
+
+@cache
+def _starter_texts() -> list[str]:
+    def forms(entry: Entry) -> Iterable[str]:
+        yield from map(search_key, entry.zh + entry.en)
+        yield from (term_key("en", text) for text in entry.en)
+        yield "".join(letters for letters, _tone in chinese.syllables_of(chinese.pinyin_of(entry.zh[0])))
+
+    return ["\n".join(["", *forms(entry), ""]) for entry in starter.entries()]
+
+
+def _branch(category: str) -> list[str]:
+    categories = taxonomy.load()
+    code = categories.code_for(category)
+    return categories.branch(code) if code else []

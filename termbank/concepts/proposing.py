@@ -1,0 +1,175 @@
+"""Confirmed links propose concepts, and a proposal that no editor has touched follows its evidence.
+
+Each couple of a Chinese and an English term that no concept holds yet becomes a concept of its own. Only an editor
+joins concepts, so a loose translation cannot.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from django.db.models import Count, Exists, Min, QuerySet
+
+from mcgnn.core import pairs as core
+from mcgnn.text.folding import citation_form
+from termbank.annotations import term_columns
+from termbank.concepts import evidence, storage
+from termbank.concepts.rules import MAX_TERM
+from termbank.db.transactions import in_turns
+from termbank.formats.terms.records import PREFERRED, PROPOSED, ConceptRecord, TermRecord
+from termbank.keys import lead_of, term_key
+from termbank.models import Classification, Concept, Import, Link, Pair, Refusal, Revision, Span, Term
+
+Couple = tuple[str, str]  # the keys of a Chinese and an English term
+
+
+class _Holder(NamedTuple):
+    pk: int
+    automatic: bool
+    category: str | None
+
+
+def follow_revisions(revisions: Sequence[Revision]) -> None:
+    """Call inside the transaction in which they became their pairs' agreed ones."""
+    _record_refusals(revisions)
+    if imported := {revision.pair.origin_id for revision in revisions if revision.kind == Revision.Kind.IMPORT}:
+        unfinished = set(Import.objects.filter(pk__in=imported, complete=False).values_list("pk", flat=True))
+        revisions = [revision for revision in revisions if revision.pair.origin_id not in unfinished]
+    bases = [revision.base_id for revision in revisions if revision.base_id]
+    before = _links(Revision.objects.filter(pk__in=bases).values_list("terms", flat=True)) if bases else {}
+    after = _links(revision.terms for revision in revisions)
+    if before or after:
+        with storage.writing():
+            _follow(after, doubted={couple for couple in before if before[couple] != after.get(couple)})
+
+
+def follow_pairs(pairs: QuerySet[Pair]) -> None:
+    """Propose concepts for the links of pairs that have become visible. It is safe to repeat."""
+    links = Link.stored.filter(pair__in=pairs)
+    for chunk in in_turns(_tally(links).items()):
+        with storage.writing():
+            _follow(dict(chunk), doubted=())
+
+
+def withdraw_unfounded() -> None:
+    """Withdraw the proposals that have lost all their evidence."""
+    unfounded = Concept.objects.filter(~Exists(evidence.of_outer_concept(Link.objects.all())), automatic=True)
+    for chunk in in_turns(list(unfounded.values_list("pk", flat=True))):
+        with storage.writing():
+            _withdraw(list(unfounded.filter(pk__in=chunk).values_list("pk", flat=True)))
+
+
+def _links(annotations: Iterable[list[dict[str, Any]]]) -> dict[Couple, Counter[str]]:
+    """How often each couple is linked under each category."""
+    found: dict[Couple, Counter[str]] = defaultdict(Counter)
+    for terms in annotations:
+        for link in core.links_of(core.Span(**term) for term in terms):
+            columns = term_columns(link.spans)
+            found[columns["zh_key"], columns["en_key"]][link.zh[0].category] += 1
+    return found
+
+
+def _tally(links: QuerySet[Link]) -> dict[Couple, Counter[str]]:
+    found: dict[Couple, Counter[str]] = defaultdict(Counter)
+    rows = links.values_list("zh_key", "en_key", "category").annotate(count=Count("pk"), first=Min("pk"))
+    for zh, en, category, count, _first in rows.order_by("first"):
+        found[zh, en][category] = count
+    return found
+
+
+def _evidence(couples: Collection[Couple]) -> QuerySet[Link]:
+    """The links of these couples, and perhaps of others made of the same terms."""
+    return Link.objects.filter(zh_key__in={zh for zh, _en in couples}, en_key__in={en for _zh, en in couples})
+
+
+def _follow(confirmed: Mapping[Couple, Counter[str]], doubted: Collection[Couple]) -> None:
+    holders = _holders({*confirmed, *doubted})
+    _propose([couple for couple in confirmed if not holders[couple]])
+    # Counting a frequent term's links is slow, so it is done only where the outcome can change.
+    unsettled = [
+        (couple, holder)
+        for couple, found in holders.items()
+        for holder in found
+        if (holder.automatic and (couple in doubted or set(confirmed[couple]) != {holder.category}))
+        or (holder.category is None and couple in confirmed)
+    ]
+    if not unsettled:
+        return
+    tally = _tally(_evidence([couple for couple, _holder in unsettled]))
+    _withdraw([holder.pk for couple, holder in unsettled if holder.automatic and not tally[couple]])
+    for couple, holder in unsettled:
+        if tally[couple] and (category := tally[couple].most_common(1)[0][0]) != holder.category:
+            Classification.objects.filter(concept=holder.pk).delete()
+            Classification.objects.create(concept_id=holder.pk, category_id=category)
+            storage.note_changed(zip(core.SIDES, couple, strict=True))
+
+
+def _holders(couples: Collection[Couple]) -> dict[Couple, list[_Holder]]:
+    """The concepts, in any state, that have both terms of each couple."""
+    having: dict[tuple[str, str], dict[int, _Holder]] = defaultdict(dict)
+    for language, key, pk, automatic, category in _terms_with({key for couple in couples for key in couple}):
+        having[language, key][pk] = _Holder(pk, automatic, category)
+    return {
+        (zh, en): [holder for pk, holder in having["zh", zh].items() if pk in having["en", en]] for zh, en in couples
+    }
+
+
+def _terms_with(keys: Collection[str]) -> QuerySet[Term, tuple[Any, ...]]:
+    return Term.objects.filter(key__in=keys).values_list(
+        "language", "key", "concept", "concept__automatic", "concept__classifications__category"
+    )
+
+
+def _propose(couples: list[Couple]) -> None:
+    if not couples:
+        return
+    seen: dict[Couple, tuple[Counter[str], Counter[str], Counter[str]]] = {
+        couple: (Counter(), Counter(), Counter()) for couple in couples
+    }
+    rows = _evidence(couples).values_list("zh_key", "en_key", "zh_text", "en_text", "category")
+    for zh_key, en_key, *values, count in rows.annotate(count=Count("pk")):
+        for counter, value in zip(seen.get((zh_key, en_key), ()), values, strict=False):
+            counter[value] += count
+    capitalised = [text for _zh, en, _codes in seen.values() for text in en if text[0].isupper()]
+    inside = Span.stored.filter(
+        key__in={term_key("en", text) for text in capitalised}, text__in=capitalised, start__gt=0
+    )
+    names = set(inside.values_list("key", flat=True).distinct())  # no start of a sentence explains their capital
+    records = [
+        ConceptRecord(
+            terms=(
+                TermRecord("zh", " ".join(zh.most_common(1)[0][0].split()), PREFERRED),
+                TermRecord("en", citation_form(en, is_name=couple[1] in names), PREFERRED),
+            ),
+            state=PROPOSED,
+            categories=(categories.most_common(1)[0][0],),
+        )
+        for couple, (zh, en, categories) in seen.items()
+        if categories and max(map(len, [*zh, *en])) <= MAX_TERM
+    ]
+    storage.insert(records, automatic=True)
+    storage.note_changed((term.language, term.text) for record in records for term in record.terms)
+
+
+def _withdraw(concept_ids: list[int]) -> None:
+    if concept_ids:
+        storage.note_changed(Term.objects.filter(concept__in=concept_ids).values_list("language", "text"))
+        Concept.stored.filter(pk__in=concept_ids).delete()
+
+
+def _record_refusals(revisions: Sequence[Revision]) -> None:
+    """A suggestion that was only resized is no vote against its term."""
+    changed: list[tuple[str, str]] = []
+    if revised := [revision.pair_id for revision in revisions if revision.base_id]:
+        earlier = Refusal.stored.filter(pair__in=revised)
+        if changed := list(earlier.values_list("side", "key")):
+            earlier.delete()
+    refusals = [
+        Refusal(pair=revision.pair, side=side, key=term_key(side, text), lead=lead_of(side, text))
+        for revision in revisions
+        for side, start, end in revision.rejected
+        if not any(term["side"] == side and term["start"] < end and start < term["end"] for term in revision.terms)
+        if (text := getattr(revision.pair, side)[start:end].strip())
+    ]
+    Refusal.stored.bulk_create(refusals)
+    storage.note_changed(set(changed) ^ {(refusal.side, refusal.key) for refusal in refusals})

@@ -1,0 +1,160 @@
+"""Concepts between records and rows. Callers check the rules and hold `writing()`."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, fields, replace
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from termbank import chinese
+from termbank.db import search
+from termbank.db.bulk import chunks
+from termbank.formats.terms.records import BROADER, NARROWER, RELATED, ConceptRecord, Passage, TermRecord
+from termbank.keys import KEY_LENGTH, lead_of, term_key
+from termbank.models import ChangedTerm, Classification, Concept, Relation, Term, Termbase
+from termbank.models.termbase import new_uid
+
+EVERY_TERM = ("zh", "")
+MANY_TERMS = 400  # past this, looking at every pair is quicker than searching for each term
+
+_TERM_FIELDS = [field.name for field in fields(TermRecord) if hasattr(Term, field.name)]
+_CONCEPT_FIELDS = ["uid", "state", "note", "source", "everyday", "definitions", "contexts", "cited"]
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """A transaction that no other writer of the termbase runs beside. Lock pairs before it, never inside it."""
+    with transaction.atomic():
+        if not Termbase.objects.select_for_update().values_list("pk"):
+            Termbase.objects.select_for_update().get_or_create(pk=1)
+        yield
+
+
+def note_changed(terms: Iterable[tuple[str, str]]) -> None:
+    """Remember the (language, text) of terms whose suggestions may now differ."""
+    changed = set(terms)
+    ChangedTerm.objects.bulk_create(
+        ChangedTerm(language=language, text=text)
+        for language, text in (changed if len(changed) <= MANY_TERMS else [EVERY_TERM])
+    )
+
+
+def load(concept_ids: Iterable[int]) -> dict[int, ConceptRecord]:
+    """The records of those that exist, in the order asked for."""
+    records: dict[int, ConceptRecord] = {}
+    for ids in chunks(concept_ids, 500):
+        records |= _load(ids)
+    return records
+
+
+def stream(concepts: QuerySet[Concept]) -> Iterator[tuple[int, ConceptRecord]]:
+    for ids in chunks(list(concepts.values_list("pk", flat=True)), 500):
+        yield from _load(ids).items()
+
+
+def insert(records: Sequence[ConceptRecord], *, automatic: bool = False) -> list[int]:
+    """Add concepts, without their relations."""
+    records = [completed(record) for record in records]
+    concepts = Concept.stored.bulk_create(_concept(record, automatic=automatic) for record in records)
+    _add_parts({concept.pk: record for concept, record in zip(concepts, records, strict=True)})
+    return [concept.pk for concept in concepts]
+
+
+def overwrite(records: Mapping[int, ConceptRecord]) -> None:
+    """Store an editor's versions of concepts, without their relations."""
+    records = {pk: completed(record) for pk, record in records.items()}
+    for pk, record in records.items():
+        row = _concept(record, automatic=False)
+        columns = {name: getattr(row, name) for name in [*_CONCEPT_FIELDS, "sort_key", "search_text", "automatic"]}
+        Concept.stored.filter(pk=pk).update(**columns)
+    Term.objects.filter(concept__in=list(records)).delete()
+    Classification.objects.filter(concept__in=list(records)).delete()
+    _add_parts(records)
+
+
+def completed(record: ConceptRecord) -> ConceptRecord:
+    """With an id, and with pinyin and a traditional form wherever they were left empty."""
+    terms = tuple(
+        replace(
+            term,
+            pinyin=term.pinyin or chinese.pinyin_of(term.text),
+            traditional=term.traditional or chinese.traditional_of(term.text),
+        )
+        if term.language == "zh" and not (term.pinyin and term.traditional)
+        else term
+        for term in record.terms
+    )
+    return replace(record, terms=terms, uid=record.uid or new_uid())
+
+
+def sort_key(record: ConceptRecord) -> str:
+    return chinese.sort_key((record.zh[0].pinyin if record.zh else "") or record.title)[:KEY_LENGTH]
+
+
+def _concept(record: ConceptRecord, *, automatic: bool) -> Concept:
+    return Concept(
+        uid=record.uid,
+        state=record.state,
+        automatic=automatic,
+        definitions=[asdict(passage) for passage in record.definitions],
+        contexts=[asdict(passage) for passage in record.contexts],
+        cited=record.cited,
+        note=record.note,
+        source=record.source,
+        everyday=record.everyday,
+        sort_key=sort_key(record),
+        search_text=search.concept_text(record.terms),
+    )
+
+
+def _add_parts(records: Mapping[int, ConceptRecord]) -> None:
+    Term.objects.bulk_create(
+        Term(
+            concept_id=pk,
+            key=term_key(term.language, term.text),
+            lead=lead_of(term.language, term.text),
+            **{name: getattr(term, name) for name in _TERM_FIELDS},
+        )
+        for pk, record in records.items()
+        for term in record.terms
+    )
+    Classification.objects.bulk_create(
+        Classification(concept_id=pk, category_id=code) for pk, record in records.items() for code in record.categories
+    )
+
+
+def _load(ids: list[int]) -> dict[int, ConceptRecord]:
+    terms: dict[int, list[TermRecord]] = defaultdict(list)
+    for pk, *values in Term.objects.filter(concept__in=ids).order_by("pk").values_list("concept", *_TERM_FIELDS):
+        terms[pk].append(TermRecord(*values))
+    categories: dict[int, list[str]] = defaultdict(list)
+    for pk, code in Classification.objects.filter(concept__in=ids).order_by("pk").values_list("concept", "category"):
+        categories[pk].append(code)
+    relations: dict[int, list[tuple[str, str]]] = defaultdict(list)
+    rows = Relation.objects.filter(Q(concept__in=ids) | Q(target__in=ids))
+    for low, low_uid, high, high_uid, broader in rows.values_list(
+        "concept", "concept__uid", "target", "target__uid", "broader"
+    ):
+        relations[low].append((BROADER if broader else RELATED, high_uid))
+        relations[high].append((NARROWER if broader else RELATED, low_uid))
+    found = {
+        pk: ConceptRecord(
+            terms=tuple(terms[pk]),
+            uid=uid,
+            state=state,
+            categories=tuple(categories[pk]),
+            definitions=tuple(Passage(**row) for row in definitions),
+            contexts=tuple(Passage(**row) for row in contexts),
+            note=note,
+            source=source,
+            everyday=everyday,
+            relations=tuple(sorted(relations[pk])),
+            cited=tuple((corpus_id, key) for corpus_id, key in cited),
+        )
+        for pk, uid, state, note, source, everyday, definitions, contexts, cited in Concept.stored.filter(
+            pk__in=ids
+        ).values_list("pk", *_CONCEPT_FIELDS)
+    }
+    return {pk: found[pk] for pk in ids if pk in found}

@@ -1,0 +1,1 @@
+"""Corpora: their pairs and revisions, and how they come in and go out."""

@@ -1,0 +1,1 @@
+"""An import, from its preview to its undoing."""

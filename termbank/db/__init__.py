@@ -1,0 +1,1 @@
+"""What every subject asks of the database, on SQLite and PostgreSQL alike."""

@@ -1,0 +1,1 @@
+"""What an editor sends out for a corpus."""

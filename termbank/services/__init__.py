@@ -1,1 +1,0 @@
-"""The only code that writes to the database. Views, API, commands and jobs call it."""

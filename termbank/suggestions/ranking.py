@@ -1,0 +1,87 @@
+"""How several suggesters' proposals and people's decisions become one set of open suggestions.
+
+Proposals are taken from best to worst, each if its place is still free. docs/suggestions.md gives the order.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import count
+
+from mcgnn.core.pairs import Span, State, groups_of, in_order
+from termbank.annotations import Annotation
+
+IMPORTED = "imported"
+GLOSSARY = "glossary"
+MODEL = "model"
+STARTER = "starter"  # the source of a glossary suggestion that rests on the model-written starter alone
+REVIEWED = "reviewed"  # the source that exports give to a span that a person decided on
+
+Group = tuple[Span, ...]
+
+
+def open_suggestions(decided: Annotation, proposals: Mapping[str, Sequence[Span]]) -> tuple[Span, ...]:
+    """What is left to decide. The spans overlap no decision and no other, and their links have unused numbers."""
+    if decided.state is State.REVIEWED:
+        return ()
+    found: list[Span] = []
+    taken = {point for span in decided.spans for point in _points(span)}
+    numbers = {span.align_id for span in decided.spans if span.align_id}
+    spare_numbers = (number for number in count(1) if number not in numbers)
+    for group in _ranked(proposals):
+        free = [span for span in group if span.place not in decided.rejected and taken.isdisjoint(_points(span))]
+        if len(free) == len(group) or _is_link(free):
+            if free[0].align_id in numbers:
+                number = next(spare_numbers)
+                free = [replace(span, align_id=number) for span in free]
+            if free[0].align_id:
+                numbers.add(free[0].align_id)
+            found += free
+            for span in free:
+                taken.update(_points(span))
+    return in_order(found)
+
+
+def _ranked(proposals: Mapping[str, Sequence[Span]]) -> Iterator[Group]:
+    imported, model, glossary = (
+        groups_of(span if span.source else replace(span, source=name) for span in proposals.get(name, ()))
+        for name in (IMPORTED, MODEL, GLOSSARY)
+    )
+    yield from imported
+    links = [group for group in model if _is_link(group)]
+    known = [group for group in glossary if _is_link(group)]
+    covering = {point: span for group in links for span in group for point in _points(span)} if known else {}
+    whole = [group for group in known if not any(_inside(span, covering) for span in group)]
+    twins = {_places(group): group for group in links}
+    for group in whole:
+        # The model's version of the same link has real confidences, but cannot overrule the user's category.
+        twin = twins.get(_places(group), group)
+        yield twin if group[0].source == STARTER or twin[0].category == group[0].category else group
+    yield from (*links, *known)
+    lone = [group for group in glossary if not _is_link(group)]
+    yield from (group for group in lone if _is_likely(group[0].confidence))
+    yield from (group for group in model if not _is_link(group))
+    if MODEL not in proposals:
+        yield from lone
+
+
+def _is_likely(confidence: float | None) -> bool:
+    return confidence is None or confidence >= 0.5
+
+
+def _places(group: Group) -> tuple[object, ...]:
+    return tuple(span.place for span in group)
+
+
+def _is_link(spans: Sequence[Span]) -> bool:
+    return bool(spans) and spans[0].side != spans[-1].side
+
+
+def _points(span: Span) -> range:
+    """Its characters, as numbers that differ between the sides."""
+    return range(span.start, span.end) if span.side == "zh" else range(-span.start - 1, -span.end - 1, -1)
+
+
+def _inside(span: Span, covering: Mapping[int, Span]) -> bool:
+    """A short term never displaces a longer one that holds it."""
+    other = covering.get(_points(span)[0])
+    return other is not None and span.end <= other.end and other.place != span.place

@@ -1,0 +1,103 @@
+"""Searching and browsing, and acting on several concepts at once."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from mcgnn.core.errors import UserError
+from termbank import taxonomy
+from termbank.concepts import browsing, editing, storage
+from termbank.models import Concept, User
+from termbank.people import access
+from termbank.taxonomy.editing import tree
+
+
+def concept_list(request: HttpRequest) -> HttpResponse:
+    user = access.user_of(request)
+    page = browsing.page(_found(user, request.GET), request.GET.get("page"))
+    text = request.GET.get("q", "")
+    context = {
+        "page": page,
+        "rows": browsing.rows(page, user),
+        "states": Concept.State.choices,
+        "categories": taxonomy.load().active,
+        "is_empty": not page and not Concept.objects.exists(),
+        "in_starter": len(browsing.find_in_starter(text)) if text and not page else 0,
+    }
+    return render(request, "concepts/list.html", context)
+
+
+@require_POST
+def act_on_many(request: HttpRequest) -> HttpResponse:
+    """The filters come in the address, so that "every result" means what the person saw."""
+    user = access.user_of(request)
+    access.require_editor(user)
+    chosen = ids_in(request.POST)
+    if "merge" in request.POST:
+        return redirect(reverse("concept-merge", query={"concept": chosen}))
+    if "every" in request.POST:
+        chosen = list(_found(user, request.GET).values_list("pk", flat=True))
+    if chosen:
+        changed = editing.set_state(chosen, request.POST.get("state", ""), user)
+        messages.success(request, _("Concepts changed: %(count)d") % {"count": changed})
+    else:
+        messages.warning(request, _("Tick the concepts first."))
+    return redirect(reverse("termbase", query=request.GET))
+
+
+def merge(request: HttpRequest) -> HttpResponse:
+    user = access.user_of(request)
+    access.require_editor(user)
+    chosen = Concept.objects.filter(pk__in=ids_in(request.GET)[: browsing.PAGE]).order_by("state", "pk")
+    rows = browsing.rows(chosen.values_list("pk", flat=True), user)
+    if len(rows) < 2:
+        raise UserError(_("Choose at least two concepts to merge."))
+    if targets := [row.pk for row in rows if row.pk in ids_in(request.POST)]:
+        editing.merge(targets[0], [row.pk for row in rows], user)
+        return redirect("concept", targets[0])
+    return render(request, "concepts/merge.html", {"rows": rows})
+
+
+def options(request: HttpRequest) -> HttpResponse:
+    """What a relation's field offers while the editor types."""
+    text = next((str(value) for name, value in request.GET.items() if name.endswith("-other")), "")
+    found = browsing.find(access.user_of(request), text).values_list("pk", flat=True)[:12]
+    return render(request, "concepts/options.html", {"records": storage.load(found).values()})
+
+
+def starter(request: HttpRequest) -> HttpResponse:
+    user = access.user_of(request)
+    if request.method == "POST":
+        editing.use_starter(request.POST.get("use") == "on", user)
+        return redirect("starter")
+    found = browsing.find_in_starter(request.GET.get("q", ""), request.GET.get("category", ""))
+    context = {
+        "page": Paginator(found, browsing.PAGE).get_page(request.GET.get("page")),
+        "categories": taxonomy.load().active,
+        "enabled": browsing.starter_enabled(),
+    }
+    return render(request, "concepts/starter.html", context)
+
+
+def categories(request: HttpRequest) -> HttpResponse:
+    return render(request, "concepts/categories.html", {"nodes": tree(access.user_of(request))})
+
+
+def ids_in(form: QueryDict, name: str = "concept") -> list[int]:
+    return [int(value) for value in form.getlist(name) if value.isascii() and value.isdigit() and len(value) < 18]
+
+
+def _found(user: User, filters: QueryDict) -> QuerySet[Concept]:
+    return browsing.find(
+        user,
+        filters.get("q", ""),
+        state=filters.get("state", "").replace("\0", ""),
+        category=filters.get("category", ""),
+        duplicates="duplicates" in filters,
+        by_evidence=filters.get("order") == "evidence",
+    )

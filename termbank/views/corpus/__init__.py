@@ -1,0 +1,1 @@
+"""The pages that bring a corpus in and out."""

@@ -1,0 +1,1 @@
+"""The pages for accounts, roles and tokens."""

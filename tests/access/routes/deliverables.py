@@ -1,0 +1,5 @@
+from tests.access.rules import LOGGED_IN, page
+
+ROUTES = {
+    "consistency": page(LOGGED_IN),
+}

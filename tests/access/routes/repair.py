@@ -1,0 +1,5 @@
+from tests.access.rules import REVIEWER, page
+
+ROUTES = {
+    "repair": page(REVIEWER, data={"pair": "{pair_id}", "action": "confirm"}),
+}

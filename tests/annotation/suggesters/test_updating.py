@@ -1,0 +1,162 @@
+import json
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from annotation.suggesters import termbase
+from annotation.suggesters.termbase import Counterpart
+from mcgnn.core.pairs import Pair as Text
+from mcgnn.core.pairs import from_groups, groups_of
+from termbank import starter
+from termbank.concepts import editing
+from termbank.models import Candidate, ChangedTerm, Concept, Pair, Suggestion
+from tests.support.corpora import INPUTS, exported, labelled, make_corpus, run_jobs
+from tests.support.processes import Installation
+from tests.support.terms import add, change, import_terms, links, review, shown
+
+pytestmark = pytest.mark.django_db
+
+
+def refresh():
+    termbase.refresh(list(Pair.objects.all()))
+
+
+def own_entries(hidden=None):
+    shipped = set(starter.entries())
+    return [entry.zh[0] for entry in termbase.entries(hidden) if entry not in shipped]
+
+
+def test_an_import_has_suggestions_at_once():
+    book = make_corpus([Text("声母在前", "The initial comes first")])
+    assert links(exported(book)[0]) == [("声母", "initial")]
+    assert Candidate.objects.get().source == "starter"
+
+
+def test_a_confirmed_pair_is_suggested_on_the_next_and_withdrawn_with_its_evidence():
+    book = make_corpus([Text("甲乙丙丁戊一", "big red foos"), Text("又见甲乙丙丁戊", "A Big Red Foo again")])
+    review("甲乙丙丁戊一", ("甲乙丙丁戊", "big red foos", "Sem"))
+    refresh()
+    assert links(shown(book, "又见甲乙丙丁戊")) == [("甲乙丙丁戊", "Big Red Foo")]
+    review("甲乙丙丁戊一")
+    refresh()
+    assert not shown(book, "又见甲乙丙丁戊").spans
+
+
+def test_a_refresh_that_changes_nothing_writes_nothing():
+    make_corpus([Text("声母在前", "The initial comes first"), Text("你好", "Hello")])
+    add("甲乙", "foo")
+    with CaptureQueriesContext(connection) as queries:
+        refresh()
+    assert {query["sql"].split()[0] for query in queries} <= {"SELECT", "DECLARE"}
+
+
+def test_few_pairs_and_many_get_the_same_suggestions():
+    for entry in starter.entries()[::25]:
+        add("|".join(entry.zh), "|".join(entry.en), "His")
+    import_terms((INPUTS / "glossary-gb18030.csv").read_bytes())
+    texts = [Text(pair.zh, pair.en) for pair in starter.pairs()[:60]] + [Text("这是-ing形式", "an -ing form, +voice")]
+    whole = [proposal.spans for proposal in termbase.suggester().suggest(texts)]
+    assert sum(span.source == "glossary" for spans in whole for span in spans) > 10
+    book = make_corpus(texts)
+    Suggestion.objects.all().delete()
+    for pair in Pair.objects.all():
+        termbase.refresh([pair])
+    assert [from_groups(groups_of(pair.spans)) for pair in exported(book)] == whole
+
+
+def test_stored_suggestions_follow_each_change_to_the_termbase():
+    book = make_corpus([Text("甲乙在前", "Colourised foo-matrices come first")])
+
+    def now():
+        termbase.catch_up()
+        assert not ChangedTerm.objects.exists()
+        return [(span.text, span.category) for span in exported(book)[0].spans]
+
+    concept = add("丙丁", "colorized foo matrix", "Syn")
+    assert now() == [("Colourised foo-matrices", "Syn")]
+    change(concept, categories=("Mor",))
+    assert now() == [("Colourised foo-matrices", "Mor")]
+    editing.set_state([concept], "obsolete", None)
+    assert now() == []
+
+
+def test_a_page_waits_for_a_small_update_and_gets_a_job_for_a_large_one(transactional_db, monkeypatch):
+    make_corpus([Text(f"甲乙和丙丁{n}", f"foo and bar {n}") for n in range(3)])
+    add("甲乙", "foo")
+    assert termbase.catch_up_soon() is None
+    assert Candidate.objects.count() == 3
+    monkeypatch.setattr(termbase, "FEW_PAIRS", 2)
+    add("丙丁", "bar")
+    assert termbase.catch_up_soon() == termbase.catch_up_soon() is not None
+    run_jobs()
+    assert Candidate.objects.count() == 6
+
+
+def test_a_starter_term_that_reviewers_keep_refusing_is_dropped_until_it_is_confirmed():
+    book = make_corpus([Text(f"节奏{n}", f"rhythm {n}") for n in range(5)])
+    for n in range(3):
+        assert links(shown(book, "节奏4"))
+        review(f"节奏{n}", rejected=[("zh", "节奏"), ("en", "rhythm")])
+        termbase.catch_up()
+    assert not shown(book, "节奏4").spans
+    review("节奏3", ("节奏", "rhythm", "Pho"))
+    termbase.catch_up()
+    assert links(shown(book, "节奏4"))
+
+
+def test_resizing_a_suggestion_is_no_refusal():
+    book = make_corpus([Text(f"怪元音{n}", f"odd vowel {n}") for n in range(3)] + [Text("元音", "vowel")])
+    for n in range(3):
+        review(f"怪元音{n}", ("怪元音", "odd vowel", "Pho"), rejected=[("zh", "元音"), ("en", "vowel")])
+    refresh()
+    assert links(shown(book, "元音"))
+
+
+def test_switching_the_starter_off_leaves_the_users_terms(transactional_db, administrator):
+    add("甲乙", "foo")
+    book = make_corpus([Text("声母和甲乙", "initial and foo")])
+    editing.use_starter(False, administrator)
+    run_jobs()
+    assert links(exported(book)[0]) == [("甲乙", "foo")]
+    assert (len(termbase.entries()), termbase.counterparts("zh", "声母")) == (1, [])
+    assert Concept.objects.count() == 1
+
+
+def test_counterparts_put_the_users_first():
+    add("声母", "onset sound", "His")
+    assert termbase.counterparts("zh", "聲母")[:2] == [
+        Counterpart("onset sound", "His", "glossary"),
+        Counterpart("initial", "Pho", "starter"),
+    ]
+    assert termbase.counterparts("en", "Onset sounds") == [Counterpart("声母", "His", "glossary")]
+
+
+def test_proposals_whose_only_evidence_is_hidden_are_left_out():
+    terms = [("甲乙", "foo", "Syn"), ("丙丁", "bar", "Syn"), ("戊己", "baz", "Syn")]
+    add("戊己", "baz")
+    add("庚辛", "qux", state="proposed")
+    pairs = [labelled("甲乙丙丁戊己", "foo bar baz", *terms, id="exam"), labelled("甲乙", "foo", terms[0], id="other")]
+    make_corpus(pairs, reviewed=True)
+    assert own_entries() == ["戊己", "庚辛", "甲乙", "丙丁"]
+    assert own_entries(Pair.objects.filter(key="exam")) == ["戊己", "庚辛", "甲乙"]
+
+
+def test_the_commands_import_terms_and_the_next_exports_have_them(tmp_path):
+    termbank = Installation(tmp_path / "home")
+    (tmp_path / "book.tsv").write_text("这是浊音特征\tThis is +voice\n", encoding="utf-8")
+    termbank.run("import_corpus", tmp_path / "book.tsv", "--corpus", "book")
+    empty = termbank.run("export_terms", "--format", "tbx", "--out", tmp_path / "terms.tbx", check=False)
+    assert (empty.returncode, "termbase is empty" in empty.stderr, (tmp_path / "terms.tbx").exists()) == (
+        1,
+        True,
+        False,
+    )
+    assert "added: 5" in termbank.run("import_terms", INPUTS / "glossary-gb18030.csv").stdout
+    termbank.run("export_corpus", "book", "--format", "jsonl", "--out", tmp_path / "book.jsonl")
+    assert [term["text"] for term in json.loads((tmp_path / "book.jsonl").read_bytes())["terms"]] == [
+        "浊音特征",
+        "+voice",
+    ]
+    termbank.run("export_terms", "--format", "tbx", "--out", tmp_path / "terms.tbx")
+    assert (tmp_path / "terms.tbx").read_text(encoding="utf-8").count("<conceptEntry") == 5

@@ -1,0 +1,52 @@
+from dataclasses import asdict
+
+import pytest
+
+from annotation.models import ModelVersion
+from annotation.training import gate
+from tests.support.corpora import labelled
+
+Verdict = ModelVersion.Verdict
+
+SYNTAX = labelled("主语在前", "The subject is first", ("主语", "subject", "Syn"))
+SOUND = labelled("声母在前", "The initial is first", ("声母", "initial", "Pho"))
+
+
+def finding(references, syntax, sound):
+    """Predictions that get the first so many pairs of each category right, and find nothing in the rest."""
+    left = {SYNTAX: syntax, SOUND: sound}
+    for pair in references:
+        left[pair] -= 1
+        yield pair if left[pair] >= 0 else pair.with_spans([])
+
+
+def judge(syntax, sound, candidate, rival):
+    references = [SYNTAX] * syntax + [SOUND] * sound
+    answers = [found and list(finding(references, *found)) for found in (candidate, rival)]
+    evaluation = gate.evaluate(references, *answers, scarce=len(references) < gate.ENOUGH_PAIRS, blind=False)
+    verdict = gate.decide(evaluation, has_rival=rival is not None)
+    return evaluation, ModelVersion(verdict=verdict, evaluation=asdict(evaluation), rival_id=1)
+
+
+@pytest.mark.parametrize(
+    ("syntax", "sound", "candidate", "rival", "verdict", "says"),
+    [
+        (80, 20, (0, 0), None, Verdict.FIRST, "first model"),
+        (80, 20, (70, 15), (60, 15), Verdict.BETTER, "F1 91.9 against 85.7 for model 1, on 100 pairs"),
+        (80, 20, (60, 15), (60, 15), Verdict.NOT_BETTER, "Refused"),
+        (80, 20, (80, 5), (50, 18), Verdict.COLLAPSE, "far worse on Pho"),
+        (80, 4, (80, 0), (50, 4), Verdict.BETTER, "Accepted"),
+        (10, 5, (8, 3), (8, 3), Verdict.NOT_WORSE, "fewer than 30"),
+        (10, 5, (7, 3), (8, 3), Verdict.WORSE, "fewer than 30"),
+        (0, 0, (0, 0), (0, 0), Verdict.UNTESTED, "untested"),
+    ],
+)
+def test_each_verdict_and_its_reason(syntax, sound, candidate, rival, verdict, says):
+    _, version = judge(syntax, sound, candidate, rival)
+    assert version.verdict == verdict
+    assert says in gate.reason(version)
+
+
+def test_intervals_hold_the_score_and_narrow_with_more_pairs():
+    few, many = (judge(n, 0, (n // 2, 0), None)[0].rows[0].candidate for n in (20, 320))
+    assert few.low < many.low < many.f1 == pytest.approx(2 / 3) and many.f1 < many.high < few.high

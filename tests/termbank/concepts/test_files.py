@@ -1,0 +1,310 @@
+import csv
+import io
+from dataclasses import replace
+
+import pytest
+from hypothesis import HealthCheck, example, given, settings
+from hypothesis import strategies as st
+from lxml import etree
+from openpyxl import Workbook, load_workbook
+
+from mcgnn.core.errors import InputError, UserError
+from mcgnn.core.pairs import Pair as Text
+from termbank import taxonomy
+from termbank.concepts import editing, exporting, importing, rules
+from termbank.formats.notes import Notes
+from termbank.formats.terms import reading, table, tbx_writer
+from termbank.formats.terms.records import ConceptRecord, Passage, TermRecord
+from termbank.models import Concept, ConceptChange, Pair, Role
+from tests.support.corpora import INPUTS, make_corpus, make_user
+from tests.support.terms import add, change, concept_id, concepts, export_terms, import_terms, review
+
+pytestmark = pytest.mark.django_db
+
+TBX_2008 = """<?xml version="1.0"?>
+<!DOCTYPE martif SYSTEM "TBXcoreStructV02.dtd">
+<martif type="TBX" xml:lang="en"><martifHeader/><text><body>
+<termEntry id="c1">
+  <descrip type="subjectField">音系学</descrip>
+  <descripGrp><descrip type="definition">The first
+        consonant.</descrip><admin type="source">Primer</admin></descripGrp>
+  <langSet xml:lang="EN-gb">
+    <ntig><termGrp><term id="t1">initial</term><termNote type="partOfSpeech">noun</termNote></termGrp></ntig>
+    <tig><term><hi>head</hi> sound</term><termNote type="administrativeStatus">deprecatedTerm-admn-sts</termNote></tig>
+  </langSet>
+  <langSet xml:lang="de"><tig><term>Anlaut</term></tig></langSet>
+  <langSet xml:lang="zh_CN"><tig><term>声母</term></tig></langSet>
+</termEntry>
+</body></text></martif>"""
+TBX_DCT = """<tbx type="TBX-Basic" style="dct" xmlns="urn:iso:std:iso:30042:ed-2" xmlns:m="m" xmlns:b="b"><text><body>
+<conceptEntry id="c1">
+  <m:subjectField>Phonology</m:subjectField>
+  <langSec xml:lang="zh-Hans"><termSec><term>声母</term></termSec></langSec>
+  <langSec xml:lang="en">
+    <descripGrp><b:definition>The first consonant.</b:definition><b:source>Primer</b:source></descripGrp>
+    <termSec><term>head sound</term><m:administrativeStatus>supersededTerm-admn-sts</m:administrativeStatus></termSec>
+    <termSec id="t1"><term>initial</term><m:partOfSpeech>noun</m:partOfSpeech></termSec>
+  </langSec>
+</conceptEntry>
+</body></text></tbx>"""
+
+
+def outcome(report):
+    return report.counts["added"], report.matched, report.counts["skipped"]
+
+
+def workbook(*sheets):
+    book = Workbook()
+    book.remove(book.active)
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+@pytest.fixture
+def rich():
+    """Every field that a concept can have."""
+    broader = add("语音", "speech sound", "Pho", state="proposed")
+    terms = (
+        TermRecord("zh", "上声", "preferred", "noun", "shǎng shēng", "上聲", "《切韵》", "读 shǎng", "t1"),
+        TermRecord("zh", "=了", "admitted"),
+        TermRecord("en", "-ing | <b>; x", "preferred", "noun"),
+        TermRecord("en", "+voice", "deprecated", source="Old & wrong"),
+    )
+    record = ConceptRecord(
+        terms,
+        categories=("Pho", "His"),
+        definitions=(Passage("zh", "四声之一。", "王力"), Passage("en", "A tone.\nIt rises | falls.")),
+        contexts=(Passage("en", "It is +voice.", "p. 3", "+voice"),),
+        note="Only partly equivalent.",
+        source="Notes",
+        everyday=True,
+        relations=(("broader", editing.get(broader).uid),),
+    )
+    editing.create(record, None)
+    add("旧词|故词", "old word|!olde", state="obsolete")
+    editing.create(ConceptRecord((TermRecord("zh", "字"),), note="No equivalent."), None)
+    return concepts()
+
+
+def test_the_gb18030_glossary_imports_as_approved_and_again_adds_nothing():
+    content = (INPUTS / "glossary-gb18030.csv").read_bytes()
+    assert outcome(import_terms(content)) == (5, 0, 0)
+    before = concepts()
+    assert {concept.state for concept in before.values()} == {"approved"}
+    assert before["浊音特征 / +voice"].categories == ("Pho",)
+    assert outcome(import_terms(content)) == (0, 5, 0)
+    assert concepts() == before
+    assert not ConceptChange.objects.exists()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "1,语素|词素,morpheme,Mor\n2,声母,initial,Pho\n",
+        "zh\ten\tcategory\n语素|词素\tmorpheme\tMor\n声母\tinitial\tPho\n",
+        "术语表\n\nENGLISH;类别;中文\r\n\r\nmorpheme;形态学;语素；词素\r\ninitial;PHONOLOGY;声母\r\n".encode("utf-16"),
+        '\ufeffChinese term,English term,Subject field\n" 语素 | 词素 ",morpheme ,morphology\n,,\n声母,initial,pho',
+        workbook(
+            [["Read me"]],
+            [["中文", "英文", "类别"], ["语素\n词素", "morpheme", "Mor"]],
+            [["zh", "en", "domain"], ["声母", "initial", "Pho"]],
+        ),
+    ],
+    ids=["no header", "tsv", "utf-16", "csv", "xlsx"],
+)
+def test_tables_as_people_save_them_give_the_same_concepts(content):
+    assert outcome(import_terms(content)) == (2, 0, 0)
+    assert [([term.text for term in one.terms], one.categories) for one in concepts().values()] == [
+        (["语素", "词素", "morpheme"], ("Mor",)),
+        (["声母", "initial"], ("Pho",)),
+    ]
+
+
+def test_the_report_names_what_was_skipped_or_left_out_and_the_preview_agrees():
+    content = (
+        "zh,en,category,status,colour\n声母,initial,Astronomy,,red\n韵母,,Pho\n$$,$$\n聲母,Initials,Pho\n"
+        f"韵,rhyme,,draft\n调,tone,,hmm\n声母,head sound,,forbidden\n长,{'x' * 300}\n"
+    )
+    preview = importing.preview(io.BytesIO(content.encode()))
+    assert not Concept.stored.exists()
+    assert import_terms(content).lines() == preview.lines()
+    assert outcome(preview) == (3, 2, 3)
+    for remark in ("no English term: 1 (line 3)", "no Chinese term: 1 (line 4)", "“Astronomy”", "(colour)", "(line 7)"):
+        assert remark in "\n".join(preview.lines())
+    assert [concept.state for concept in concepts().values()] == ["approved", "proposed", "proposed"]
+    initial = concepts()["声母 / initial"]
+    assert (initial.categories, initial.en[1].text, initial.en[1].status) == (("Pho",), "head sound", "deprecated")
+
+
+@pytest.mark.parametrize("content", [TBX_2008, TBX_DCT, TBX_DCT.encode("utf-16")], ids=["2008", "dct", "utf-16"])
+def test_every_style_of_tbx_is_read(content):
+    assert outcome(import_terms(content)) == (1, 0, 0)
+    concept = concepts()["声母 / initial"]
+    assert (concept.uid, concept.state, concept.categories) == ("c1", "approved", ("Pho",))
+    assert concept.definitions == (Passage("en", "The first consonant.", "Primer"),)
+    assert concept.en == (
+        TermRecord("en", "initial", "preferred", "noun", uid="t1"),
+        TermRecord("en", "head sound", "deprecated"),
+    )
+
+
+def test_another_file_that_uses_the_same_id_does_not_overwrite_the_concept():
+    import_terms(TBX_2008)
+    other = TBX_2008.replace("声母", "韵母").replace(">initial", ">final").replace("head", "tail")
+    assert [outcome(import_terms(other)) for _ in range(2)] == [(1, 0, 0), (0, 1, 0)]
+    assert list(concepts()) == ["声母 / initial", "韵母 / final"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (TBX_2008.replace("zh_CN", "fr"), "EN-gb, de, fr"),
+        (TBX_2008[:-30], "cut short"),
+        ('<!DOCTYPE tbx [<!ENTITY a "b">]><tbx>&a;</tbx>', "entities"),
+        ('<?xml version="1.0"?><tmx/>', "not a TBX file"),
+        ("<tbx/>", "no concepts"),
+        ("one,two\nthree,four\n", "no column holds Chinese"),
+        ('zh,en\n声母,initial\n韵母,"final', "not closed"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\xff\xfe\xfd", "text"),
+        ("", "empty"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause_and_nothing_is_stored(content, cause):
+    with pytest.raises(InputError, match=cause):
+        import_terms(content)
+    assert not Concept.stored.exists()
+
+
+def test_an_import_approves_a_matching_proposal_but_undoes_no_decision_of_an_editor():
+    make_corpus([Text("语素", "morphemes")])
+    review("语素", ("语素", "morphemes", "Syn"))
+    content = "zh,en,category,definition\n语素,morpheme,Mor,\n声母|声纽,initial,Pho,Wrong.\n"
+    assert outcome(import_terms(content)) == (1, 1, 0)
+    morpheme = concepts()["语素 / morpheme"]
+    assert (morpheme.state, morpheme.categories) == ("approved", ("Mor",))
+
+    initial = concept_id("声母 / initial")
+    zh, _variant, en = editing.get(initial).terms
+    change(initial, terms=(zh, en), definitions=(), categories=("His",), state="obsolete")
+    before = concepts()
+    import_terms(content)
+    assert concepts() == before
+    import_terms("zh,en,note\n声母,initial,New.")
+    assert editing.get(initial) == replace(before["声母 / initial"], note="New.")
+
+
+@pytest.mark.parametrize("format_name", ["tbx", "tbx2008"])
+def test_everything_survives_a_tbx_round_trip(rich, format_name):
+    content = export_terms(format_name, every_state=True)
+    assert importing.preview(io.BytesIO(content)).counts == {"matched": 4}
+    Concept.stored.all().delete()
+    assert outcome(import_terms(content)) == (4, 0, 0)
+    assert concepts() == rich
+
+
+@pytest.mark.parametrize("format_name", ["csv", "xlsx"])
+def test_terms_statuses_and_definitions_survive_a_table_round_trip(rich, format_name):
+    def held(concept):
+        terms = tuple(replace(term, source="", note="", uid="", part_of_speech="") for term in concept.terms)
+        return replace(concept, terms=terms, contexts=tuple(replace(one, term="") for one in concept.contexts))
+
+    content = export_terms(format_name, every_state=True)
+    Concept.stored.all().delete()
+    assert import_terms(content).lines() == ["Concepts added: 4. Matched: 0. Skipped: 0."]
+    assert {title: held(one) for title, one in concepts().items()} == {title: held(one) for title, one in rich.items()}
+
+
+def test_tbx_has_only_the_data_categories_of_tbx_basic_and_no_dangling_reference(rich):
+    root = etree.fromstring(export_terms("tbx"))
+    assert {element.get("type") for element in root.iter() if element.get("type")} == {
+        *("TBX-Basic", "subjectField", "definition", "context", "source", "partOfSpeech", "administrativeStatus")
+    }
+    every = etree.fromstring(export_terms("tbx", every_state=True))
+    assert set(every.xpath("//@target")) == set(every.xpath("//*[*[local-name()='ref']]/@id"))
+    assert every.xpath("//*[*='old word']/*[@type='administrativeStatus']/text()") == ["supersededTerm-admn-sts"]
+
+
+def test_terms_that_look_like_formulas_stay_text_in_spreadsheets():
+    add("=了", "-ing")
+    [cells] = load_workbook(io.BytesIO(export_terms("xlsx"))).active.iter_rows(min_row=2, max_col=2)
+    assert [(cell.value, cell.data_type) for cell in cells] == [("=了", "s"), ("-ing", "s")]
+    content = export_terms("csv")
+    assert content.startswith(b"\xef\xbb\xbf")
+    assert list(csv.reader(content.decode().splitlines()))[1][:2] == ["'=了", "'-ing"]
+
+
+def test_a_control_character_leaves_tbx_well_formed_and_is_reported():
+    uid = editing.get(add("声母", "initial", note="bell\x07")).uid
+    lines = exporting.write("tbx", out := io.BytesIO(), exporting.Selection(), None)
+    assert "bell\ufffd" in "".join(etree.fromstring(out.getvalue()).itertext())
+    assert uid in lines[1]
+
+
+def test_the_printable_glossary_is_sorted_by_pinyin_and_keeps_markup_as_text():
+    import_terms("zh,en\n主语,subject\n西安话,Xi'an dialect\n先行词,<script>antecedent\n宾语,object\n")
+    page = etree.HTML(export_terms("html"))
+    assert page.xpath("//h2/text() | //span[@lang='zh']/strong/text()") == [
+        "B",
+        "宾语",
+        "X",
+        "西安话",
+        "先行词",
+        "Z",
+        "主语",
+    ]
+    assert not page.xpath("//script")
+
+
+def test_an_empty_export_says_why():
+    with pytest.raises(UserError, match="termbase is empty"):
+        export_terms("tbx")
+    add("声母", "initial", "Pho", state="proposed")
+    with pytest.raises(UserError, match=r"no concept is approved yet.*--all"):
+        export_terms("tbx")
+    with pytest.raises(UserError, match="no concept has this category"):
+        export_terms("tbx", category="Syn")
+
+
+def test_the_starter_exports_apart_and_marked():
+    rows = list(csv.DictReader(export_terms("csv", starter=True, category="Pal").decode("utf-8-sig").splitlines()))
+    assert len(rows) > 100
+    assert {(row["state"], "model-written, unreviewed" in row["source"]) for row in rows} == {("proposed", True)}
+
+
+@pytest.mark.parametrize("format_name", ["tbx", "tbx2008", "csv", "html"])
+def test_a_cited_sentence_reaches_only_members_of_its_corpus_and_can_be_left_out(administrator, format_name):
+    secret = make_corpus([Text("机密的声母", "A secret initial")])
+    concept = add("声母", "initial")
+    review("机密的声母", ("声母", "initial", "Pho"))
+    editing.cite(concept, Pair.objects.get(), administrator)
+    member, stranger = make_user("mei", corpus=secret, role=Role.VIEWER), make_user("sam")
+    content = export_terms(format_name, member)
+    assert b"secret initial" in content
+    assert b"secret" not in export_terms(format_name, member, contexts=False)
+    if format_name != "html":
+        import_terms(content)
+    assert b"secret" not in export_terms(format_name, stranger)
+
+
+TEXT = st.text("声母𠀀ab =+-@'\"|;；,\\<&\t\n\u3000ǚ", min_size=1, max_size=8).filter(str.strip)
+
+
+@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(zh=st.lists(TEXT, min_size=1, max_size=3), en=st.lists(TEXT, min_size=1, max_size=3), note=TEXT)
+@example(zh=[";"], en=[";"], note=";\n;")
+@example(zh=["a"], en=["a"], note="a\ta\na\ta\na\ta")
+def test_any_terms_survive_every_format(zh, en, note):
+    terms = (*(TermRecord("zh", text) for text in zh), *(TermRecord("en", text) for text in en))
+    categories = taxonomy.load()
+    record = rules.checked(ConceptRecord(terms, "c1", note=note, definitions=(Passage("en", note, note),)), categories)
+    for write in (
+        lambda out: table.write_csv([(record, 0)], out),
+        lambda out: table.write_xlsx([(record, 0)], out),
+        lambda out: tbx_writer.write(tbx_writer.TBX_2019, [record], {"c1"}, out),
+    ):
+        write(file := io.BytesIO())
+        assert [rules.checked(one, categories) for one in reading.read(file, Notes())] == [record]
