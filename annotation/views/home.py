@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.suggesters import preannotation
-from annotation.training import retraining
+from annotation.training.kinds import RETRAIN
 from mcgnn import downloads
 from termbank.corpus import corpora, demo
 from termbank.jobs import queue, visibility
@@ -65,6 +65,6 @@ def preannotate(request: HttpRequest, corpus_id: int) -> HttpResponse:
 
 def _first_model(user: User) -> dict[str, object]:
     """The offer to train, for as long as there is no model and none is on its way."""
-    if not user.is_superuser or preannotation.live_model() or queue.active(retraining.RETRAIN).exists():
+    if not user.is_superuser or preannotation.live_model() or queue.active(RETRAIN).exists():
         return {}
     return {"offer_training": True, "missing": downloads.missing()}

@@ -36,8 +36,9 @@ def require(user: User, corpus_id: int, role: Role) -> None:
 
 
 def get_corpus(user: User, corpus_id: int, role: Role = Role.VIEWER) -> Corpus:
+    corpus = get_object_or_404(Corpus.objects, pk=corpus_id)
     require(user, corpus_id, role)
-    return get_object_or_404(Corpus.objects, pk=corpus_id)
+    return corpus
 
 
 def get_pair(user: User, pair_id: int, role: Role = Role.VIEWER) -> Pair:
