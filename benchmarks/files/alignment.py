@@ -16,7 +16,7 @@ from benchmarks.files.alignment_texts import disturb, f1, one_sentence_pairs, sq
 from mcgnn.alignment import texts
 from mcgnn.alignment.encoder import Encoder
 from mcgnn.alignment.scoring import Floats
-from mcgnn.text.sentences import Paragraph
+from mcgnn.core.paragraphs import Paragraph
 
 # Gale and Church (1993), table 5 and section 4.
 PRIORS = {(1, 1): 0.89, (1, 0): 0.0099, (2, 1): 0.089, (1, 2): 0.089, (2, 2): 0.011, (0, 1): 0.0099}

@@ -11,9 +11,9 @@ from mcgnn.alignment import search
 from mcgnn.alignment.encoder import Encoder
 from mcgnn.alignment.scoring import Floats, Text, Weights
 from mcgnn.core.pairs import Side
+from mcgnn.core.paragraphs import Paragraph
 from mcgnn.core.progress import Progress, silent
 from mcgnn.text import sentences
-from mcgnn.text.sentences import Paragraph
 
 STAGE = "Aligning"
 LETTERS_PER_CHARACTER = 3.3
@@ -39,7 +39,7 @@ class Aligned(NamedTuple):
 def sentences_of(paragraphs: Sequence[Paragraph], side: Side) -> list[Sentence]:
     return [
         Sentence(sentence, number, level)
-        for number, (text, level) in enumerate(paragraphs)
+        for number, (text, level, *_rest) in enumerate(paragraphs)
         for sentence in ([text] if level else sentences.split(text, side))
     ]
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 from mcgnn.core.pairs import Side
 
@@ -35,11 +34,6 @@ _STARTERS = re.compile(
     "A|An|The|This|That|These|Those|There|It|Its|In|If|As|For|But|However|So|Thus|We|He|She|They|When|While|Since"
     "|Such|On|One|To|Here|Hence|Therefore|Furthermore|Both|All|With|What|See"
 )
-
-
-class Paragraph(NamedTuple):
-    text: str
-    level: int = 0  # of a heading, from 1
 
 
 def split(text: str, side: Side) -> list[str]:

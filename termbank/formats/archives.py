@@ -1,4 +1,4 @@
-"""The check that XLSX and DOCX files pass before a library unpacks them."""
+"""The check that workbooks, DOCX and EPUB pass before they are unpacked."""
 
 import zipfile
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from typing import IO
 from django.utils.translation import gettext as _
 
 from mcgnn.core.errors import InputError, UserError
-from termbank.formats.limits import MAX_COMPRESSION, MAX_UNPACKED, MEGABYTE, size_of
+from termbank.formats.limits import MAX_BOOK_XML, MAX_COMPRESSION, MAX_UNPACKED, MEGABYTE, size_of
 
 MAX_MEMBERS = 50_000
 
@@ -27,14 +27,23 @@ def members(file: IO[bytes]) -> dict[str, int]:
             raise InputError(_("the file unpacks to more than %(limit)d MB") % {"limit": allowed // MEGABYTE})
         for entry in entries:
             with archive.open(entry) as member:
-                if entry.filename.endswith((".xml", ".rels")) and b"<!DOCTYPE" in member.read(4096):
+                if entry.filename.endswith((".xml", ".rels")) and b"<!ENTITY" in member.read(4096):
                     raise InputError(_("the file declares XML entities, which are not allowed"))
     return {entry.filename: entry.file_size for entry in entries}
 
 
 @contextmanager
+def opened(file: IO[bytes], texts: tuple[str, ...]) -> Iterator[zipfile.ZipFile]:
+    """A document whose members with these endings are going to be read whole."""
+    if sum(size for name, size in members(file).items() if name.lower().endswith(texts)) > MAX_BOOK_XML:
+        raise InputError(_("the file unpacks to more than %(limit)d MB") % {"limit": MAX_BOOK_XML // MEGABYTE})
+    with damage_reported(), zipfile.ZipFile(file) as archive:
+        yield archive
+
+
+@contextmanager
 def damage_reported() -> Iterator[None]:
-    """zipfile, openpyxl and python-docx meet a damaged file with any of a dozen exceptions."""
+    """Libraries meet a damaged file with any of a dozen exceptions."""
     try:
         yield
     except UserError:

@@ -1,6 +1,7 @@
 """Bytes to text."""
 
 import io
+import math
 import re
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
@@ -10,25 +11,21 @@ from charset_normalizer import from_bytes
 from django.utils.translation import gettext as _
 
 from mcgnn.core.errors import InputError
-from termbank.formats.limits import MAX_RECORD, record_too_large
+from mcgnn.core.validation import check_storable
+from termbank.formats.limits import MAX_BOOK, MAX_RECORD, record_too_large
 
-ENCODINGS = ["utf_8", "utf_16", "gb18030"]
+ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950"]  # of those that fit equally well, the first is taken
 SAMPLE = 1 << 18
-
-_WHOLE_CHARACTER = re.compile(b"[\0-/]")  # the sample may end on either side of such a byte
-_WESTERN_APOSTROPHE = re.compile(rb"[a-z]{2}\x92[st] ")  # valid GB18030, in which "speaker’s" would read "speaker抯"
 
 
 @contextmanager
 def opened(file: IO[bytes]) -> Iterator[IO[str]]:
     """The file from its start as text, with its line ends as they are. The file stays open."""
-    file.seek(0)
-    sample = file.read(MAX_RECORD)
-    if stop := _WHOLE_CHARACTER.search(sample, SAMPLE):
-        sample = sample[: stop.start() + stop.start() % 2]
-    found = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
-    refusal = InputError(_("this is not text in UTF-8, UTF-16 or GB18030, or it is cut short; save it as UTF-8"))
-    if found is None or (found.encoding == "gb18030" and _WESTERN_APOSTROPHE.search(sample)):
+    # No threshold, since phonetic symbols and formulas look like noise.
+    fitting = from_bytes(_sample(file), cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    found = min(fitting, key=lambda match: (match.chaos, ENCODINGS.index(match.encoding)), default=None)
+    refusal = InputError(_("this is not text in UTF-8, UTF-16, GB18030 or Big5, or it is cut short; save it as UTF-8"))
+    if found is None:
         raise refusal
     file.seek(0)
     text = io.TextIOWrapper(file, "utf_8_sig" if found.encoding == "utf_8" else found.encoding, newline="")
@@ -50,3 +47,20 @@ def lines(file: IO[bytes]) -> Generator[str, None, None]:
             if "\0" in line:
                 raise InputError(_("this is not a text file: it contains U+0000"), line=number)
             yield line
+
+
+def whole(file: IO[bytes]) -> str:
+    with opened(file) as stream:
+        text = stream.read(MAX_BOOK + 1)
+    if len(text) > MAX_BOOK:
+        raise InputError(_("a text to align has at most %(limit)d characters; split it") % {"limit": MAX_BOOK})
+    check_storable(_("the file"), text)
+    return text
+
+
+def _sample(file: IO[bytes]) -> bytes:
+    """The start of a file that may be too large for memory, up to a byte that cuts no character in two."""
+    file.seek(0)
+    start = file.read(MAX_RECORD)
+    stop = re.compile(b"[\0-/]").search(start, SAMPLE)
+    return start[: stop.start() + stop.start() % 2] if stop else start

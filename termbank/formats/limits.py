@@ -10,10 +10,12 @@ from mcgnn.core.errors import InputError
 MEGABYTE = 1_000_000
 MAX_FILE = 1000 * MEGABYTE
 MAX_RECORD = 8 * MEGABYTE  # one line, row, translation unit or task
-MAX_UNPACKED = 2000 * MEGABYTE  # of an XLSX or DOCX file
+MAX_UNPACKED = 2000 * MEGABYTE  # of a workbook, DOCX or EPUB
 MAX_COMPRESSION = 200  # real documents unpack to 5 to 40 times their size
 MAX_BOOK = 50_000_000  # characters of a text that is still to be aligned
-MAX_BOOK_XML = 200 * MEGABYTE  # of a DOCX file, whose text is read whole
+MAX_BOOK_XML = 200 * MEGABYTE  # of DOCX or EPUB, whose text is read whole
+MAX_PAGES = 5000  # of a PDF
+MAX_CELLS = 20_000_000  # of a sheet, from its first cell to its last
 
 
 def size_of(file: IO[bytes]) -> int:

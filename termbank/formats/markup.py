@@ -25,6 +25,14 @@ def root_name(file: IO[bytes]) -> str:
     return next(name_of(element) for _event, element, _read in _events(file))
 
 
+def parse(data: bytes) -> Element:
+    """A part of an archive, whole. Its reader reports whatever goes wrong as damage."""
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
+    root = etree.fromstring(data, parser)
+    _refuse_entities(root)
+    return root
+
+
 def elements(file: IO[bytes], names: Collection[str]) -> Iterator[Element]:
     """Each outermost element with one of these local names, whole, with its ancestors' attributes and `sourceline`.
 

@@ -20,9 +20,10 @@ MAX_CELL = 32_767
 
 Value = str | int | float | None
 
-_FORMULA = re.compile("'*[-=+@\t\r\n－＝＋＠]")
+ERRORS = frozenset({"#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"})
+
+_FORMULA = re.compile(rf"'*(?:[-=+@\t\r\n－＝＋＠]|(?:{'|'.join(map(re.escape, sorted(ERRORS)))})\Z)")
 _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
-_ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
 
 
 @dataclass(frozen=True)
@@ -62,14 +63,6 @@ def write_xlsx(out: IO[bytes], sheets: Iterable[Sheet]) -> None:
 def from_csv_cell(text: str) -> str:
     """Take off the apostrophe that `write_csv` put on."""
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
-
-
-def from_xlsx_cell(text: str) -> str:
-    """XLSX spells control characters as _x000D_, and may spell a rare character as two such units."""
-    if "_x" not in text:
-        return text
-    units = _ESCAPED.sub(lambda found: chr(int(found[1], 16)), text)
-    return units.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
 
 
 def _guarded(value: Value) -> Value:

@@ -1,20 +1,23 @@
-"""The rows of CSV, TSV and XLSX files."""
+"""The rows of separated text, of workbooks, and of the tables in documents."""
 
 import csv
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
-from datetime import datetime, time
 from itertools import islice
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
 from django.utils.translation import gettext as _
 
 from mcgnn.core.errors import InputError
-from termbank.formats import archives, decoding, spreadsheets
+from termbank.formats import books, decoding, spreadsheets, workbooks
+from termbank.formats.books.blocks import Grid
 from termbank.formats.limits import MAX_RECORD
+from termbank.formats.notes import Notes
+from termbank.formats.workbooks import Row
+
+__all__ = ["Row", "Table", "is_document", "read", "separator_of"]
 
 SEPARATORS = "\t,;|"
 
@@ -22,32 +25,37 @@ _DECLARED = re.compile(r'"?sep=([\t,;|])"?\s*', re.IGNORECASE)
 _QUOTED_ROW = re.compile(r'"[^"]*"([\t,;|])"[^"]*"(?:\1"[^"]*")*\s*')  # such as the header of Termbank's own CSV
 
 csv.field_size_limit(MAX_RECORD)
-warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which are not read
-
-
-class Row(NamedTuple):
-    """Cells keep their spacing."""
-
-    line: int
-    cells: list[str]
-
-    def cell(self, column: int | None) -> str:
-        return self.cells[column] if column is not None and column < len(self.cells) else ""
 
 
 class Table(NamedTuple):
-    """`name` is a sheet's, and empty for a text file. Empty rows are left out."""
+    """`name` is a sheet's, "Table 2" in a document, and empty for separated text. Empty rows are left out."""
 
     name: str
     rows: Iterator[Row]
+    separator: str = ""  # of separated text
+    hidden: bool = False
 
 
-def read(file: IO[bytes]) -> Iterator[Table]:
-    """The one table of a text file, or each visible sheet of a workbook. The content tells which it is."""
-    if archives.is_zip(file):
-        yield from _sheets(file)
+def read(file: IO[bytes], *, hidden: bool = False) -> Iterator[Table]:
+    """The sheets of a workbook, the tables of a document, or the one table of separated text, as the content shows.
+
+    A cell that is merged downwards is repeated in each row. One that is merged across stays in its first column.
+    """
+    if workbooks.is_workbook(file):
+        for name, is_hidden, rows in workbooks.sheets(file, hidden):
+            yield Table(name, _filled(rows), hidden=is_hidden)
+    elif is_document(file):
+        grids = (block for block in books.blocks_of("", file, Notes()) if isinstance(block, Grid))
+        for number, grid in enumerate(grids, 1):
+            yield Table(_("Table %(number)d") % {"number": number}, _filled(_grid_rows(grid)))
     else:
-        yield Table("", _filled(_text_rows(file)))
+        separator = separator_of(file) or "\t"
+        yield Table("", _filled(_text_rows(file, separator)), separator)
+
+
+def is_document(file: IO[bytes]) -> bool:
+    """Whether it has paragraphs around its tables: DOCX, EPUB, HTML, or Markdown with a table."""
+    return not workbooks.is_workbook(file) and books.format_of("", file) != books.TEXT
 
 
 def separator_of(file: IO[bytes]) -> str | None:
@@ -77,11 +85,10 @@ def _evenness(sample: list[str], separator: str) -> tuple[int, int]:
 
 
 def _filled(rows: Iterable[Row]) -> Iterator[Row]:
-    return (row for row in rows if any(map(str.strip, row.cells)))
+    return (row for row in rows if row.errors or any(map(str.strip, row.cells)))
 
 
-def _text_rows(file: IO[bytes]) -> Iterator[Row]:
-    separator = separator_of(file) or "\t"
+def _text_rows(file: IO[bytes], separator: str) -> Iterator[Row]:
     reader = csv.reader(
         decoding.lines(file),
         delimiter=separator,
@@ -93,7 +100,7 @@ def _text_rows(file: IO[bytes]) -> Iterator[Row]:
     try:
         for cells in reader:
             if line > 1 or not _DECLARED.fullmatch(separator.join(cells)):
-                yield Row(line, [spreadsheets.from_csv_cell(cell) for cell in cells])
+                yield _row(line, cells)
             line = reader.line_num + 1
     except csv.Error:
         cause = _('a quoted cell is not closed, or has a " in it that is not doubled; is the file cut short?')
@@ -110,35 +117,19 @@ def _quotes_are_text(file: IO[bytes]) -> bool:
             return True
 
 
-def _sheets(file: IO[bytes]) -> Iterator[Table]:
-    from openpyxl import load_workbook  # 25 MB, which a process that meets no workbook does without
-
-    if "xl/workbook.xml" not in archives.members(file):
-        raise InputError(_("this is not an XLSX workbook; save it as XLSX or CSV"))
-    with archives.damage_reported():
-        sheets = load_workbook(file, read_only=True, data_only=True, keep_links=False).worksheets
-    for sheet in sheets:
-        if sheet.sheet_state == "visible":
-            yield Table(sheet.title, _filled(_sheet_rows(sheet)))
+def _row(line: int, cells: list[str]) -> Row:
+    """Excel saves the errors that cells show into CSV as they look."""
+    errors = tuple(at for at, cell in enumerate(cells) if cell in spreadsheets.ERRORS)
+    return Row(
+        line, ["" if at in errors else spreadsheets.from_csv_cell(cell) for at, cell in enumerate(cells)], errors
+    )
 
 
-def _sheet_rows(sheet: Any) -> Iterator[Row]:
-    sheet.reset_dimensions()  # some programs declare too few rows
-    with archives.damage_reported():
-        for line, cells in enumerate(sheet.iter_rows(), 1):
-            if line > spreadsheets.MAX_ROWS:
-                raise InputError(_("the sheet has more rows than XLSX allows"))
-            if any(cell.data_type == "e" and cell.value == "#NAME?" for cell in cells):
-                cause = _("a cell shows #NAME? because it was taken for a formula; type an apostrophe before its text")
-                raise InputError(cause, line=line)
-            yield Row(line, [_text(cell.value) for cell in cells])
-
-
-def _text(value: object) -> str:
-    if isinstance(value, str):
-        return spreadsheets.from_xlsx_cell(value)
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
-    return "" if value is None else str(value)
+def _grid_rows(grid: Grid) -> Iterator[Row]:
+    above = Row(0, [])
+    for line, cells in zip(grid.lines, grid.rows, strict=True):
+        texts = [
+            above.cell(at) if cell is None else "\n".join(each.text for each in cell if each.text)
+            for at, cell in enumerate(cells)
+        ]
+        yield (above := Row(line, texts))

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from mcgnn.core import pairs as core
 from mcgnn.core.errors import InputError
+from mcgnn.core.paragraphs import Paragraph
 from mcgnn.core.validation import check_storable
-from mcgnn.text.sentences import Paragraph
 from termbank import taxonomy
 from termbank.corpus.importing import reading
 from termbank.files import uploads
@@ -72,7 +72,7 @@ def _preview(name: str, file: IO[bytes], chosen: Mapping[str, int]) -> FilePrevi
     kind = registry.detect(name, file)
     if kind == registry.BOOK:
         paragraphs = books.read(name, file)
-        shown = [Paragraph(text[:300], level) for text, level in paragraphs[:SHOWN]]
+        shown = [Paragraph(text[:300], level) for text, level, *_rest in paragraphs[:SHOWN]]
         return FilePreview(
             name, _("Text to align"), paragraphs=shown, count=len(paragraphs), language=books.language_of(paragraphs)
         )

@@ -14,8 +14,8 @@ from django.utils.translation import gettext_noop, ngettext
 
 from mcgnn.core import pairs as core
 from mcgnn.core.errors import InputError, UserError
+from mcgnn.core.paragraphs import Paragraph
 from mcgnn.core.validation import check_storable
-from mcgnn.text.sentences import Paragraph
 from termbank import taxonomy
 from termbank.corpus.importing import store
 from termbank.corpus.importing.store import Source

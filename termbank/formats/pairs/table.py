@@ -10,7 +10,7 @@ from django.utils.translation import gettext_noop
 from mcgnn.core import jsonl
 from mcgnn.core.errors import InputError
 from mcgnn.core.pairs import SIDES, Pair, Span, State, groups_of, in_order
-from termbank.formats import archives, columns, spreadsheets, tables
+from termbank.formats import columns, spreadsheets, tables
 from termbank.formats.columns import Layout
 from termbank.formats.notes import Notes
 from termbank.formats.pairs.base import Input, Reader, Writer, note_other_keys
@@ -28,8 +28,8 @@ ROLES = {
 }
 
 
-def layouts(source: Input) -> Iterator[tuple[str, Layout]]:
-    """Each sheet that holds both languages, with its name."""
+def layouts(source: Input) -> Iterator[tuple[tables.Table, Layout]]:
+    """Each sheet that holds both languages."""
     skipped: list[tuple[str, InputError]] = []
     found = False
     for table in tables.read(source.file):
@@ -39,7 +39,7 @@ def layouts(source: Input) -> Iterator[tuple[str, Layout]]:
             skipped.append((table.name, error))
         else:
             found = True
-            yield table.name, layout
+            yield table, layout
     if skipped and not found:
         raise skipped[0][1]
     for name, _error in skipped:
@@ -47,17 +47,18 @@ def layouts(source: Input) -> Iterator[tuple[str, Layout]]:
 
 
 def read(source: Input) -> Iterator[Pair]:
-    cut_at_punctuation = not archives.is_zip(source.file) and tables.separator_of(source.file) in (",", ";")
-    for number, (sheet, layout) in enumerate(layouts(source)):
+    for number, (table, layout) in enumerate(layouts(source)):
         width = len(layout.header.cells) if layout.header else _usual_width(layout)
         _note_unused(layout, width, source.notes)
         for row in layout.rows:
+            if set(row.errors) & {layout.columns[side] for side in SIDES}:
+                source.notes.add(_("Rows with a cell that shows an error such as #N/A, taken as empty"), row.line)
             try:
                 if any(map(str.strip, row.cells[width:])):
-                    if cut_at_punctuation:
+                    if table.separator in (",", ";"):
                         raise InputError(_("this row has too many cells; quote each text that contains the separator"))
                     source.notes.add(_("Rows with further cells, which were left out"), row.line)
-                pair = _pair(layout, row, sheet if number else "")
+                pair = _pair(layout, row, table.name if number else "")
             except InputError as error:
                 raise error.at(line=row.line) from None
             if any(map(str.isalnum, pair.zh + pair.en)) or (pair.state and (pair.zh + pair.en).strip()):

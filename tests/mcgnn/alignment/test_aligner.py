@@ -3,7 +3,7 @@ import pytest
 
 from mcgnn.alignment import scoring, texts
 from mcgnn.alignment.encoder import Encoder
-from mcgnn.text.sentences import Paragraph
+from mcgnn.core.paragraphs import Paragraph
 
 SHAPES = [(1, 1), (1, 2), (2, 1), (1, 3), (1, 0), (0, 1), (2, 2)]
 

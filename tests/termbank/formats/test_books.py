@@ -19,6 +19,10 @@ def read(name, content):
     return books.read(name, file)
 
 
+def levels(paragraphs):
+    return [(each.text, each.level) for each in paragraphs]
+
+
 def test_docx_gives_headings_tables_and_the_text_as_last_revised():
     document, file = docx.Document(), io.BytesIO()
     document.add_heading("音系", 1)
@@ -32,7 +36,7 @@ def test_docx_gives_headings_tables_and_the_text_as_last_revised():
         cell.text = text
     document.save(file)
     expected = [("音系", 1), ("声调", 2), ("普通话有四个声调。", 0), ("阴平", 0), ("level tone", 0)]
-    assert read("a.docx", file.getvalue()) == expected
+    assert levels(read("a.docx", file.getvalue())) == expected
     with pytest.raises(InputError, match="damaged"):
         read("a.docx", file.getvalue()[:-100])
 
@@ -42,27 +46,29 @@ def test_markdown_loses_its_markup_but_not_a_starred_example():
         "---\ntitle: x\n---\n# Tones\n\nA **tone** is\n[pitch](x.html).\n\n- *John sleep.\n\n声调是\n音高。\nIt is.\n"
     )
     expected = [("Tones", 1), ("A tone is pitch.", 0), ("*John sleep.", 0), ("声调是音高。", 0), ("It is.", 0)]
-    assert read("a.md", text) == expected
+    assert levels(read("a.md", text)) == expected
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])
 def test_plain_text_has_a_paragraph_a_line_and_typed_headings(encoding):
     text = "第一章 音系\r\n\r\n1.1 声调\r\n　　声调能区别意义，很重要。\r\n第一章讲完了。\r\n* * *\r\n"
     expected = [("第一章 音系", 1), ("1.1 声调", 2), ("声调能区别意义，很重要。", 0), ("第一章讲完了。", 0)]
-    assert read("a.txt", text.encode(encoding)) == expected
+    assert levels(read("a.txt", text.encode(encoding))) == expected
 
 
 def test_lines_wrapped_at_a_margin_are_joined():
     paragraph = "A syllable has an initial, a final and a tone, and each of them can tell two words apart. " * 3
     wrapped = textwrap.fill(paragraph, 60)
-    assert read("a.txt", f"Chapter 1\n{wrapped}\n\n{wrapped}") == [("Chapter 1", 1)] + [(paragraph.strip(), 0)] * 2
+    assert (
+        levels(read("a.txt", f"Chapter 1\n{wrapped}\n\n{wrapped}")) == [("Chapter 1", 1)] + [(paragraph.strip(), 0)] * 2
+    )
 
 
 def test_paragraphs_that_take_turns_are_told_from_a_text_that_quotes_another_language():
     zh, en = "主语通常在谓语的前面，宾语在后面。", "The subject usually comes before the predicate, the object after."
     both = read("a.txt", f"{zh}\n{en}\n" * 3)
     assert books.language_of(both) == books.BOTH
-    assert books.separate(both) == ([(zh, 0)] * 3, [(en, 0)] * 3)
+    assert tuple(map(levels, books.separate(both))) == ([(zh, 0)] * 3, [(en, 0)] * 3)
     assert books.language_of(read("a.txt", f"{zh}\n" * 3 + "(1) John sleeps.")) == "zh"
     assert books.language_of(read("a.txt", f"{zh}\n" * 9 + f"{en}\n" * 9 + zh)) == "zh"
     assert books.language_of(read("a.txt", f"{en}\n" * 3 + "(1) 张三睡觉。")) == "en"

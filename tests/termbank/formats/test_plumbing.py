@@ -1,6 +1,7 @@
 import io
 import zipfile
 
+import docx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -77,8 +78,8 @@ def test_chosen_columns_overrule_the_header():
         ("bonjour,hello\nmerci,thanks\n", "no column holds Chinese"),
         ('天,sky\n地,"earth\n', "line 2: a quoted cell is not closed"),
         (b"\x89PNG\r\n\x1a\n\x00\xff\xfe", "not text"),
-        ("the speaker’s choice".encode("cp1252"), "save it as UTF-8"),
-        (zipped(other="x"), "not an XLSX workbook"),
+        ("the “speaker” says".encode("cp1252"), "save it as UTF-8"),
+        (zipped(other="x"), "not DOCX, EPUB or a workbook"),
         (zipped(other="x")[:-9], "damaged"),
         (zipped(bomb="0" * 20_000_000), "unpacks to more"),
         (zipped(**{"xl/workbook.xml": '<!DOCTYPE a [<!ENTITY b "c">]><a/>'}), "entities"),
@@ -121,13 +122,87 @@ def test_terms_do_not_become_formulas():
     assert (cell.value, cell.data_type) == ("=了", "s")
 
 
-def test_a_cell_that_excel_took_for_a_formula_is_named():
-    book, file = Workbook(), io.BytesIO()
+def rows_of(data, **options):
+    return {table.name: list(table.rows) for table in tables.read(io.BytesIO(data), **options)}
+
+
+def saved(book):
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def test_big5_is_read():
+    text = "母音,vowel\n子音,consonant\n聲調,tone\n音節,syllable\n"
+    assert found(text.encode("cp950")) == found(text)
+
+
+def test_cells_merged_downwards_are_filled_and_errors_are_no_text():
+    book = Workbook()
+    for row in [[], [None, "术语表"], [None, "音系", "音位", "phoneme"], [None, None, "韵尾", "#N/A"]]:
+        book.active.append(row)
+    book.active.merge_cells("B2:D2")
+    book.active.merge_cells("B3:B4")
+    book.create_sheet("old").sheet_state = "hidden"
+    expected = [
+        (2, ["", "术语表", "", ""], ()),
+        (3, ["", "音系", "音位", "phoneme"], ()),
+        (4, ["", "音系", "韵尾", ""], (3,)),
+    ]
+    assert rows_of(saved(book)) == {"Sheet": expected}
+    assert list(rows_of(saved(book), hidden=True)) == ["Sheet", "old"]
+    assert rows_of("韵尾,#N/A\n".encode()) == {"": [(1, ["韵尾", ""], (1,))]}
+
+
+def test_a_workbook_with_an_empty_fill_is_not_damaged():
+    book = Workbook()
     book.active.append(["天", "sky"])
-    book.active.append(["形式", "#NAME?"])
-    book.save(file)
-    with pytest.raises(InputError, match="line 2: a cell shows #NAME"):
-        found(file.getvalue())
+    with zipfile.ZipFile(io.BytesIO(saved(book))) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    members["xl/styles.xml"] = members["xl/styles.xml"].replace(b"</fills>", b"<fill/></fills>")
+    assert found(zipped(**members)) == [("天", "sky")]
+
+
+@pytest.mark.parametrize("corner", ["XFD1048576", "Z1000000"])
+def test_a_sheet_with_a_stray_cell_far_away_is_refused(corner):
+    book = Workbook()
+    book.active["Y1"], book.active[corner] = "天", "stray"
+    with pytest.raises(InputError, match="far from the table"):
+        found(saved(book))
+
+
+def test_ods_is_read_with_its_merged_cells():
+    def cell(text, more=""):
+        return f'<table:table-cell office:value-type="string" {more}><text:p>{text}</text:p></table:table-cell>'
+
+    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+    rows = [
+        cell("语素", 'table:number-rows-spanned="2"') + cell("morpheme"),
+        "<table:covered-table-cell/>" + cell("moneme"),
+    ]
+    body = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    content = (
+        f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+        f'<table:table table:name="terms">{body}</table:table>'
+        "</office:spreadsheet></office:body></office:document-content>"
+    )
+    members = {"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "content.xml": content}
+    assert found(zipped(**members, **{"META-INF/manifest.xml": "<manifest/>"})) == [
+        ("语素", "morpheme"),
+        ("语素", "moneme"),
+    ]
+
+
+def test_the_tables_of_word_markdown_and_html_are_tables():
+    document = docx.Document()
+    document.add_paragraph("Glossary")
+    table = document.add_table(2, 2)
+    table.cell(0, 0).merge(table.cell(1, 0)).text = "语素"
+    table.cell(0, 1).text, table.cell(1, 1).text = "morpheme", "moneme"
+    markdown = "# Glossary\n\n语素|**morpheme**\n---|---\n`语素`|[moneme](x.md)\n"
+    html = "<html><table><tr><td rowspan=2>语素<td><b>morpheme</b><tr><td>moneme</table>"
+    for data in (saved(document), markdown, html):
+        assert found(data) == [("语素", "morpheme"), ("语素", "moneme")]
+    assert [row.line for row in rows_of(markdown.encode())["Table 1"]] == [3, 5]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,82 @@
+"""The paragraphs of a text that is still to be cut into sentences: DOCX, PDF, EPUB, HTML, Markdown or plain text."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import groupby
+from pathlib import PurePath
+from typing import IO
+
+from django.utils.translation import gettext as _
+
+from mcgnn.core.errors import InputError
+from mcgnn.core.pairs import Side
+from mcgnn.core.paragraphs import Paragraph
+from termbank.formats import archives, decoding
+from termbank.formats.books import epub, html, markdown, plain, structure, word
+from termbank.formats.books.blocks import Block, paragraphs_of
+from termbank.formats.languages import side_of_text
+from termbank.formats.notes import Notes
+
+BOTH = "both"
+DOCX, EPUB, HTML, MARKDOWN, TEXT = "DOCX", "EPUB", "HTML", "Markdown", "text"
+
+_HTML = re.compile(r"(?is)\s*+(?:<\?xml[^>]*>\s*+|<!--.*?-->\s*+)*+<(?:!DOCTYPE html|html|head|body|meta|table)\b")
+
+
+def format_of(name: str, file: IO[bytes]) -> str:
+    """The content decides; the name's extension settles what it leaves open."""
+    if archives.is_zip(file):
+        members = archives.members(file)
+        if any(map(word.MAIN_PART.fullmatch, members)):
+            return DOCX
+        if epub.CONTAINER in members:
+            return EPUB
+        raise InputError(_("this archive is not DOCX, EPUB or a workbook; unpack it, or save it as one of those"))
+    with decoding.opened(file) as text:
+        head = text.read(20_000)
+    extension = PurePath(name).suffix.lower()
+    if extension in (".html", ".htm", ".xhtml") or _HTML.match(head):
+        return HTML
+    return MARKDOWN if extension in (".md", ".markdown") or markdown.TABLE_RULE.search(head) else TEXT
+
+
+def blocks_of(name: str, file: IO[bytes], notes: Notes) -> Iterable[Block]:
+    kind = format_of(name, file)
+    if kind in (DOCX, EPUB):
+        return word.read(file, notes) if kind == DOCX else epub.read(file, notes)
+    text = decoding.whole(file)
+    if kind == HTML:
+        return html.read({name: html.parse(text)}, notes)
+    return markdown.read(text, notes) if kind == MARKDOWN or re.match(r"\s*#+ ", text) else plain.read(text)
+
+
+def read(name: str, file: IO[bytes], notes: Notes | None = None) -> list[Paragraph]:
+    """`notes` takes what is not read."""
+    paragraphs = map(Paragraph.stripped, paragraphs_of(blocks_of(name, file, notes or Notes())))
+    filled = [paragraph for paragraph in paragraphs if any(map(str.isalnum, paragraph.text))]
+    if not filled:
+        raise InputError(_("the file holds no text"))
+    return structure.recognise(filled)
+
+
+def language_of(paragraphs: list[Paragraph]) -> str:
+    """The side that a text is, or `BOTH` if the paragraphs take turns."""
+    sides = [side_of_text(paragraph.text[:2000]) for paragraph in paragraphs]
+    size: Counter[Side | None] = Counter()
+    for paragraph, side in zip(paragraphs, sides, strict=True):
+        size[side] += len(paragraph.text)
+    turns = sum(1 for _run in groupby(filter(None, sides)))
+    if size["zh"] * 12 < size["en"]:  # a translation has about three letters for each character
+        return "en"
+    return BOTH if size["en"] > size["zh"] and (turns == 2 or turns * 4 > len(paragraphs)) else "zh"
+
+
+def separate(paragraphs: list[Paragraph]) -> tuple[list[Paragraph], list[Paragraph]]:
+    """The two texts of a file in which they take turns. A paragraph of neither script stays with the one before."""
+    texts: dict[Side, list[Paragraph]] = {"zh": [], "en": []}
+    side: Side = "zh"
+    for paragraph in paragraphs:
+        side = side_of_text(paragraph.text[:2000]) or side
+        texts[side].append(paragraph)
+    return texts["zh"], texts["en"]
