@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mcgnn.core.errors import InputError
+from mcgnn.core.han import HAN
 from mcgnn.core.pairs import Pair, Side, Span
 from mcgnn.core.validation import validate
 
 _TAG = re.compile(r"O|([BIMES])[-_](\S+)", re.IGNORECASE)
-_HAN = re.compile("[\u3400-\u9fff]")
 _HEADER = re.compile(r"\S+\s+(label|tag|标签)", re.IGNORECASE)
 
 
@@ -26,7 +26,7 @@ def read(lines: Iterable[str]) -> Iterator[Pair]:
     The tag is the last column. The token is the first, or the second where the first numbers the tokens.
     """
     sentences = list(_sentences(lines))
-    chinese = [bool(_HAN.search(row.token)) for rows in sentences for row in rows]
+    chinese = [bool(HAN.search(row.token)) for rows in sentences for row in rows]
     side: Side = "zh" if 4 * sum(chinese) >= len(chinese) else "en"
     for rows in sentences:
         pair = _pair(rows, side)

@@ -25,6 +25,7 @@ class Usage:
 
 
 Usages = dict[tuple[Side, str], Usage]
+OTHER: dict[Side, Side] = {"zh": "en", "en": "zh"}
 
 
 class Hint(NamedTuple):
@@ -127,10 +128,15 @@ def usages_to_json(usages: Usages) -> list[Any]:
 
 
 def usages_from_json(rows: Iterable[Any]) -> Usages:
-    return {
-        (side, key): Usage(occurrences, Counter(categories), set(counterparts))
+    """Keys are made again, since the model may be older than the rule for them."""
+    return merged(
+        {
+            (side, key_of(key, side)): Usage(
+                occurrences, Counter(categories), {key_of(each, OTHER[side]) for each in counterparts}
+            )
+        }
         for side, key, occurrences, categories, counterparts in rows
-    }
+    )
 
 
 def _matcher_of(terms: Iterable[tuple[Side, str]]) -> Matcher:

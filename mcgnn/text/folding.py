@@ -3,15 +3,20 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
+
+import opencc
+
+from mcgnn.core.han import HAN
 
 _IRREGULAR = {
     "analyses": "analysis",
     "apodoses": "apodosis",
     "appendices": "appendix",
     "automata": "automaton",
+    "axes": "axis",
     "bases": "base",
-    "biases": "bias",
+    "caches": "cache",
     "calculi": "calculus",
     "catenae": "catena",
     "children": "child",
@@ -34,7 +39,6 @@ _IRREGULAR = {
     "phenomena": "phenomenon",
     "protases": "protasis",
     "schemata": "schema",
-    "series": "series",
     "spectra": "spectrum",
     "stemmata": "stemma",
     "stimuli": "stimulus",
@@ -44,13 +48,18 @@ _IRREGULAR = {
     "tableaux": "tableau",
     "teeth": "tooth",
     "thesauri": "thesaurus",
+    "vertices": "vertex",
 }
+_END_IN_S = (
+    ".*virus|alias|apparatus|atlas|bias|bonus|bus|campus|canvas|census|chaos|consensus|corpus|diabetes|fetus|focus|gas"
+    "|hiatus|lens|nucleus|series|sinus|species|status"
+)
 _PLURALS = [
     (re.compile(pattern), singular)
     for pattern, singular in (
         (r"(.*)theses", r"\1thesis"),
         (r"(.{2,}[^aeiou])ies", r"\1y"),
-        (r"(.+(?:ss|x|sh|ch)|focus|corpus|nucleus|status|hiatus)es", r"\1"),
+        (rf"(.+(?:ss|x|sh|ch)|{_END_IN_S})es", r"\1"),
         (r"(.{2,})(?<![sui])s", r"\1"),
     )
 ]
@@ -65,10 +74,10 @@ _BRITISH = [
     )
 ]
 _PLURAL_ABBREVIATION = re.compile(r"(?<=[A-Z]{2})s\b")
-_FIELDS = re.compile(r".*(?:stics|etics|antics|matics|tactics|emics|onics)")
+_SINGULAR = re.compile(rf".*(?:stics|etics|antics|matics|tactics|emics|onics)|{_END_IN_S}")
 # Looks like a name even at the start of a sentence: Grimm's law, X-bar, Gricean maxim, Chinese character.
 _NAME = re.compile(r"\w+['’]s\b|[A-Z]\b|\w+(?:ese|ean|ian|ish)\b")
-_ONLY_LOOK_PLURAL = ("bias", "lens", "news", "graphics", "dynamics", "cords", "folds", "studies", "parameters")
+_ONLY_LOOK_PLURAL = ("news", "graphics", "dynamics", "cords", "folds", "studies", "parameters")
 _WORD = re.compile(r"[^\W\d_]+")
 _JOINING_HYPHEN = re.compile(r"(?<=\w)[-\u2010\u2013](?=\w)")
 
@@ -78,12 +87,34 @@ def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def search_key(text: str) -> str:
+    """Ignore the difference between traditional and simplified characters too."""
+    folded = fold(text)
+    return folded if folded.isascii() else folded.translate(_SIMPLIFIED)
+
+
+class _Simplified(dict[int, str]):
+    """One character at a time, so that a part of a text folds as it does inside the whole."""
+
+    def __missing__(self, code: int) -> str:
+        self[code] = _simplifier().convert(chr(code)) if HAN.match(chr(code)) else chr(code)
+        return self[code]
+
+
+_SIMPLIFIED = _Simplified()
+
+
+@cache
+def _simplifier() -> opencc.OpenCC:
+    return opencc.OpenCC("t2s")
+
+
 @lru_cache(maxsize=65536)
 def singular(word: str) -> str:
     """The singular of a folded English noun. Names of fields (phonetics) keep their s."""
     if word in _IRREGULAR:
         return _IRREGULAR[word]
-    if word.endswith("s") and not _FIELDS.fullmatch(word):
+    if word.endswith("s") and not _SINGULAR.fullmatch(word):
         for pattern, replacement in _PLURALS:
             if found := pattern.fullmatch(word):
                 return found.expand(replacement)

@@ -1,24 +1,15 @@
 """Finds a glossary's terms in text with one Aho-Corasick automaton for each side."""
 
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import ahocorasick
-import opencc
 
 from mcgnn.core.glossary import Entry
 from mcgnn.core.pairs import SIDES, Side
-from mcgnn.text.folding import english_key
+from mcgnn.text.languages import LANGUAGES
 
-_HAN = "\u2e80-\u9fff\uf900-\ufaff\U00020000-\U000323af"
-_MARKS = "\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\ufe00-\ufe0f\U000e0100-\U000e01ef"
-# A word, or any other character except a hyphen that joins two words.
-_TOKEN = re.compile(rf"[^\W_{_HAN}]+(?:[{_MARKS}]+[^\W_{_HAN}]*)*|(?!(?<=\w)[-\u2010\u2013]\w)\S[{_MARKS}]*")
-_MARK = re.compile(f"[{_MARKS}]")
-_LATIN = re.compile("[a-z\u00df-\u02af]{2}")
 _ABBREVIATION = re.compile("[A-Z]{2,}")
 
 
@@ -33,10 +24,7 @@ class Match(NamedTuple):
 
 
 class Matcher:
-    """Ignores letter case, width, English plurals and hyphens, and the choice of Chinese script.
-
-    A match never cuts an English word, on either side. An abbreviation such as "IS" needs its capitals.
-    """
+    """Finds each stretch of a text that has a term's key. An abbreviation such as "IS" also needs its capitals."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:
         entries = tuple(entries)
@@ -51,12 +39,15 @@ class Matcher:
         automaton = self._automata[side]
         if not len(automaton):
             return []
-        found = (_in_chinese if side == "zh" else _in_english)(automaton, text)
-        return [
-            Match(side, start, end, term.key, entries)
-            for start, end, term in found
-            if (entries := term.entries if text[start:end][:2].isupper() else term.in_lower_case)
-        ]
+        keyed, space = LANGUAGES[side].keyed(text), LANGUAGES[side].space
+        found = []
+        for last, term in automaton.iter(f"{space}{keyed.key}{space}"):
+            end = last + 1 - 2 * len(space)
+            if place := keyed.place(end - len(term.key), end):
+                in_capitals = text[slice(*place)][:2].isupper()
+                if entries := term.entries if in_capitals else term.in_lower_case:
+                    found.append(Match(side, *place, term.key, entries))
+        return found
 
 
 def longest(matches: Iterable[Match]) -> list[Match]:
@@ -71,40 +62,13 @@ def longest(matches: Iterable[Match]) -> list[Match]:
 
 
 def key_of(term: str, side: Side) -> str:
-    """What the spellings that match one another have in common."""
-    if side == "zh":
-        return term.strip().translate(_CHARACTERS)
-    return " ".join(map(_word_key, _TOKEN.findall(term)))
+    return LANGUAGES[side].key(term)
 
 
 class _Term(NamedTuple):
     key: str
     entries: tuple[Entry, ...]
     in_lower_case: tuple[Entry, ...]
-
-
-class _Characters(dict[int, str]):
-    """A table for `str.translate` that gives one character for one, so that offsets hold."""
-
-    def __missing__(self, code: int) -> str:
-        folded = unicodedata.normalize("NFKC", chr(code)).lower()
-        if unicodedata.category(chr(code)) == "Lo":
-            folded = _simplifier().convert(folded)
-        self[code] = folded if len(folded) == 1 else chr(code)
-        return self[code]
-
-
-_CHARACTERS = _Characters()
-
-
-@cache
-def _simplifier() -> opencc.OpenCC:
-    return opencc.OpenCC("t2s")
-
-
-@lru_cache(maxsize=65536)
-def _word_key(word: str) -> str:
-    return english_key(word).replace(" ", "")
 
 
 def _compile(entries: Iterable[Entry], side: Side) -> ahocorasick.Automaton:
@@ -116,31 +80,8 @@ def _compile(entries: Iterable[Entry], side: Side) -> ahocorasick.Automaton:
                     if not listed or listed[-1] is not entry:
                         listed.append(entry)
     automaton = ahocorasick.Automaton()
+    space = LANGUAGES[side].space  # around each key, so that parts of English words are not even reported
     for key, (every, in_lower_case) in terms.items():
-        automaton.add_word(key if side == "zh" else f" {key} ", _Term(key, tuple(every), tuple(in_lower_case)))
+        automaton.add_word(f"{space}{key}{space}", _Term(key, tuple(every), tuple(in_lower_case)))
     automaton.make_automaton()
     return automaton
-
-
-def _in_chinese(automaton: ahocorasick.Automaton, text: str) -> Iterator[tuple[int, int, _Term]]:
-    folded = text.translate(_CHARACTERS)
-    for last, term in automaton.iter(folded):
-        start, end = last + 1 - len(term.key), last + 1
-        if not (_LATIN.match(folded, last) or (start and _LATIN.match(folded, start - 1))):
-            while _MARK.match(text, end):
-                end += 1
-            yield start, end, term
-
-
-def _in_english(automaton: ahocorasick.Automaton, text: str) -> Iterator[tuple[int, int, _Term]]:
-    starts: dict[int, int] = {}
-    ends: dict[int, int] = {}
-    words = []
-    at = 0
-    for token in _TOKEN.finditer(text):
-        words.append(word := _word_key(token[0]))
-        starts[at] = token.start()
-        at += len(word) + 1
-        ends[at] = token.end()
-    for last, term in automaton.iter(f" {' '.join(words)} "):
-        yield starts[last - len(term.key) - 1], ends[last], term

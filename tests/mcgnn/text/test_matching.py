@@ -76,12 +76,12 @@ def test_offsets_always_point_at_the_term(parts):
     text = "".join(parts)
     for side in ("zh", "en"):
         for match in Matcher(GLOSSARY).all_matches(text, side):
-            assert key_of(text[match.start : match.end], side).startswith(match.key)
+            assert key_of(text[match.start : match.end], side) == match.key
 
 
 def test_what_the_web_process_imports_loads_no_heavy_library():
     program = (
-        "import sys, mcgnn.features.matching, mcgnn.config, mcgnn.downloads, mcgnn.core.metrics, mcgnn.cli;"
+        "import sys, mcgnn.text.matching, mcgnn.config, mcgnn.downloads, mcgnn.core.metrics, mcgnn.cli;"
         "mcgnn.config.preset('cpu'); mcgnn.downloads.missing();"
         "print({'torch', 'spacy', 'transformers'} & set(sys.modules))"
     )
