@@ -1,5 +1,8 @@
 """Tables for review and for trained models."""
 
+from importlib import import_module
+from pkgutil import iter_modules
+
 from annotation.models.review import BlindPolicy, Claim, Effort, Flag, Opinion, Tally
 from annotation.models.terms import Batch
 from annotation.models.training import ModelVersion, Schedule, SuggestionChunk
@@ -16,3 +19,6 @@ __all__ = [
     "SuggestionChunk",
     "Tally",
 ]
+
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

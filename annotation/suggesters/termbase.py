@@ -13,7 +13,9 @@ from django.db.models import Count, Exists, Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from annotation.suggesters.base import Suggester
 from annotation.suggesters.glossary import GlossarySuggester, starter_twins
+from mcgnn.core import pairs as core
 from mcgnn.core.glossary import Entry
 from mcgnn.core.pairs import Side, State
 from mcgnn.core.progress import Progress, silent
@@ -132,8 +134,13 @@ def run_update(run: Run, merge_again: bool) -> Outcome:
     return Outcome(_("The suggestions are up to date."))
 
 
-def _store(known: GlossarySuggester, rows: Iterable[tuple[int, str, str]]) -> None:
-    proposals = {pk: suggestions.Proposal(known.spans(zh, en)) for pk, zh, en in rows}
+def run(pairs: QuerySet[Pair], run: Run) -> None:
+    refresh_all(pairs, run.progress)
+
+
+def _store(known: Suggester, rows: Sequence[tuple[int, str, str]]) -> None:
+    made = known.suggest(core.Pair(zh, en, labelled=False) for _pk, zh, en in rows)
+    proposals = {row[0]: proposal for row, proposal in zip(rows, made, strict=True)}
     suggestions.store(known.name, known.version, suggestions.differing(known.name, proposals))
 
 

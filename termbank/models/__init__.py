@@ -1,5 +1,8 @@
 """Tables. They hold constraints and no behaviour; the subjects' folders write them."""
 
+from importlib import import_module
+from pkgutil import iter_modules
+
 from termbank.models.corpus import Corpus, Document, Import, Pair, Split
 from termbank.models.files import Repair, Upload
 from termbank.models.jobs import Job, Tick, Worker
@@ -53,3 +56,6 @@ __all__ = [
     "User",
     "Worker",
 ]
+
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

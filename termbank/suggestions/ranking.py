@@ -9,10 +9,11 @@ from itertools import count
 
 from mcgnn.core.pairs import Span, State, groups_of, in_order
 from termbank.annotations import Annotation
+from termbank.suggestions import table
+from termbank.suggestions.table import GLOSSARY, IMPORTED, MODEL
 
-IMPORTED = "imported"
-GLOSSARY = "glossary"
-MODEL = "model"
+__all__ = ["GLOSSARY", "IMPORTED", "MODEL", "REVIEWED", "STARTER", "open_suggestions"]
+
 STARTER = "starter"  # the source of a glossary suggestion that rests on the model-written starter alone
 REVIEWED = "reviewed"  # the source that exports give to a span that a person decided on
 
@@ -42,26 +43,27 @@ def open_suggestions(decided: Annotation, proposals: Mapping[str, Sequence[Span]
 
 
 def _ranked(proposals: Mapping[str, Sequence[Span]]) -> Iterator[Group]:
-    imported, model, glossary = (
-        groups_of(span if span.source else replace(span, source=name) for span in proposals.get(name, ()))
-        for name in (IMPORTED, MODEL, GLOSSARY)
-    )
-    yield from imported
-    links = [group for group in model if _is_link(group)]
-    known = [group for group in glossary if _is_link(group)]
-    covering = {point: span for group in links for span in group for point in _points(span)} if known else {}
-    whole = [group for group in known if not any(_inside(span, covering) for span in group)]
-    twins = {_places(group): group for group in links}
-    for group in whole:
-        # The model's version of the same link has real confidences, but cannot overrule the user's category.
-        twin = twins.get(_places(group), group)
-        yield twin if group[0].source == STARTER or twin[0].category == group[0].category else group
-    yield from (*links, *known)
-    lone = [group for group in glossary if not _is_link(group)]
-    yield from (group for group in lone if _is_likely(group[0].confidence))
-    yield from (group for group in model if not _is_link(group))
-    if MODEL not in proposals:
-        yield from lone
+    """Given labels, then links, then lone terms; within each, in the table's order."""
+    links: list[tuple[table.Listing, Group]] = []
+    lone: list[tuple[table.Listing, Group]] = []
+    listings = sorted(map(table.named, proposals), key=table.SUGGESTERS.index)
+    for listing in listings:
+        for group in groups_of(s if s.source else replace(s, source=listing.name) for s in proposals[listing.name]):
+            if listing.given:
+                yield group
+            else:
+                (links if _is_link(group) else lone).append((listing, group))
+    judged = {_places(group): group for listing, group in links if listing.calibrated}
+    covering = {point: span for group in judged.values() for span in group for point in _points(span)}
+    for listing, group in links:
+        if listing.calibrated or not any(_inside(span, covering) for span in group):
+            # The model's version of the same link has real confidences, but cannot overrule the user's category.
+            twin = judged.get(_places(group), group)
+            yield twin if group[0].source == STARTER or twin[0].category == group[0].category else group
+    yield from (group for listing, group in links if not listing.calibrated)
+    yield from (group for listing, group in lone if listing.calibrated or _is_likely(group[0].confidence))
+    if not any(listing.calibrated for listing in listings):
+        yield from (group for _listing, group in lone)
 
 
 def _is_likely(confidence: float | None) -> bool:

@@ -18,7 +18,7 @@ from termbank.annotations import annotation_of, stored_spans, term_columns
 from termbank.db.bulk import insert
 from termbank.db.transactions import in_turns
 from termbank.models import Candidate, Link, Pair, Suggestion
-from termbank.suggestions import ranking
+from termbank.suggestions import ranking, table
 
 _TERM_COLUMNS = ("zh_text", "en_text", "zh_key", "en_key")
 
@@ -31,6 +31,7 @@ class Proposal:
 
 def store(suggester: str, version: str, proposals: Mapping[int, Proposal]) -> None:
     """Replace this suggester's proposals for the pairs with these ids. Reviewed pairs keep what they were shown."""
+    table.named(suggester)
     for pair_ids in in_turns(proposals):
         with transaction.atomic():
             pairs = _waiting(pair_ids)
@@ -60,7 +61,7 @@ def open_for(pairs: Sequence[Pair], categories: taxonomy.Taxonomy) -> dict[int, 
     stored = Suggestion.objects.filter(pair__in=[pair.pk for pair in pairs if pair.state != State.REVIEWED])
     for pair_id, suggester, terms in stored.values_list("pair", "suggester", "terms"):
         spans = stored_spans(terms, categories)
-        if suggester != ranking.IMPORTED and any(span.category not in offered for span in spans):
+        if not table.named(suggester).given and any(span.category not in offered for span in spans):
             spans = _in_offered_categories(spans, categories)
         proposals[pair_id][suggester] = spans
     return {

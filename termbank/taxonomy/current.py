@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from django.db import connection
+from django.utils.translation import gettext as _
 
 from mcgnn.core.pairs import Span
 from mcgnn.text.folding import fold
@@ -17,9 +18,10 @@ _EVERY_ROW = f"SELECT {_COLUMNS} FROM {Category._meta.db_table} ORDER BY positio
 
 @dataclass(frozen=True)
 class Taxonomy:
-    """The categories at one moment. Load it once for a batch of work."""
+    """The categories at one moment. Whoever stores a code loads them inside the transaction that does so."""
 
     active: tuple[Category, ...]
+    listed: tuple[Category, ...]  # retired ones too, since labels and concepts keep them
     current: Mapping[str, str]  # every code there is, to the code that stands for it after merges
     names: Mapping[str, str]  # folded codes and names, to current codes
     parents: Mapping[str, str | None]
@@ -28,6 +30,10 @@ class Taxonomy:
     def codes(self) -> list[str]:
         """The codes offered to reviewers and models."""
         return [category.code for category in self.active]
+
+    def choices(self) -> list[tuple[str, str]]:
+        """For a filter or an export: every category that something may have, by code and name."""
+        return [(c.code, _("%(name)s (retired)") % {"name": c.name} if c.retired else c.name) for c in self.listed]
 
     def code_for(self, name: str) -> str | None:
         """Understands a code or a name in either language, in any letter case."""
@@ -43,9 +49,9 @@ class Taxonomy:
         return [other for other in self.parents if code in self.lineage(other)]
 
     def offered_for(self, code: str) -> str:
-        """The nearest category in use at or above this one, or "" if all are retired."""
-        offered = self.codes
-        return next((one for one in self.lineage(self.current[code]) if one in offered), "")
+        """The nearest category in use at or above this one, or "" if all are retired or there is no such code."""
+        offered, above = self.codes, self.lineage(self.current[code]) if code in self.current else ()
+        return next((one for one in above if one in offered), "")
 
     def update(self, spans: Iterable[Span]) -> tuple[Span, ...]:
         """Give spans their categories' current codes. An unknown category is left for validation to refuse."""
@@ -76,6 +82,7 @@ def _made_from(rows: tuple[tuple[Any, ...], ...]) -> Taxonomy:
     names = {fold(name): current[c.code] for c in categories.values() for name in (c.name_zh, c.name_en)}
     return Taxonomy(
         active=tuple(c for c in categories.values() if not c.retired and not c.merged_into_id),
+        listed=tuple(c for c in categories.values() if not c.merged_into_id),
         current=current,
         names=names | {fold(code): target for code, target in current.items()},
         parents={code: category.parent_id for code, category in categories.items()},

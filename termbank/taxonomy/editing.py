@@ -75,9 +75,9 @@ def check(category: Category, *, new: bool) -> None:
         raise InputError(_("A taxonomy has at most %(limit)d categories.") % {"limit": MAX_CATEGORIES})
 
 
-def save(category: Category, user: User) -> None:
+def save(category: Category, user: User | None) -> None:
     """Add a category, or change its names, colour, texts, position or parent."""
-    access.require_administrator(user)
+    _require_administrator(user)
     with storage.writing():
         old = Category.objects.filter(pk=category.pk).values(*FIELDS, "parent_id").first()
         _clean(category)
@@ -105,9 +105,9 @@ def move(code: str, step: int, user: User) -> None:
             audit.record(user, "category.move", code, step=step)
 
 
-def retire(code: str, user: User, *, retired: bool = True) -> None:
+def retire(code: str, user: User | None, *, retired: bool = True) -> None:
     """A retired category is no longer offered or learnt. Its spans, concepts and subcategories stay as they are."""
-    access.require_administrator(user)
+    _require_administrator(user)
     with storage.writing():
         if _get(code).retired != retired:
             if retired and taxonomy.load().codes == [code]:
@@ -210,6 +210,12 @@ def _rows(text: str) -> dict[str, dict[str, Any]]:
                 raise InputError(_("“%(name)s” has the wrong kind of value.") % {"name": name})
             check_storable(name, str(value))
     return {row["code"]: row for row in rows}
+
+
+def _require_administrator(user: User | None) -> None:
+    """With no user, it is the command line."""
+    if user:
+        access.require_administrator(user)
 
 
 def _get(code: str) -> Category:

@@ -22,6 +22,7 @@ from termbank.concepts import editing
 from termbank.files import uploads
 from termbank.models import Concept, ConceptChange, Import, Invitation, Pair, Role, Token
 from termbank.people import accounts, roles, tokens
+from tests.access.table import things_for
 from tests.support.corpora import labelled, make_corpus, make_user
 
 SECRETS = ("秘密", "clandestine")  # in every sentence of the corpus, and in no term
@@ -115,6 +116,7 @@ class World:
             **dict.fromkeys(["category_id", "code", "object_id"], "Pho"),
             "content_type_id": 1,
             "app_label": "termbank",
+            **things_for(corpus, curator),
         }
 
     def path(self, route, pk="", **things):

@@ -13,6 +13,7 @@ from annotation.models import BlindPolicy, ModelVersion
 from annotation.training import gate
 from termbank.models import Concept, Job, Role
 from termbank.people import accounts, roles
+from tests.access.table import things_for
 from tests.support.corpora import hard_text, make_corpus
 from tests.support.editor import Editor
 from tests.support.files import upload
@@ -90,6 +91,8 @@ def addresses(corpus, user):
         "app_label": "termbank",
         **dict.fromkeys(["code", "object_id"], "Syn"),
         **dict.fromkeys(["import_id", "content_type_id", "invitation_id", "token_id", "version_id"], 0),
+        "document_id": pair_of("ipa").document_id,
+        **things_for(corpus, user),
     }
     special = {
         "setup": "/no-such-page/",  # it has its own test, since it exists only while there is no administrator

@@ -197,3 +197,12 @@ def test_only_administrators_change_the_taxonomy(client, db):
     for name in ("retire", "merge", "move"):
         assert client.post(reverse(f"admin:category-{name}", args=["Pal"]), {"into": "His"}).status_code == 403
     assert len(taxonomy.load().codes) == 9
+
+
+def test_retiring_a_category_leaves_the_suggestions_of_an_uncategorised_concept(administrator):
+    add("丙丁", "bar", categories=())
+    book = make_corpus([Text("丙丁和甲骨文", "bar and oracle bone script", labelled=False)])
+    assert categories_of(shown(book, "丙丁和甲骨文")) == {"", "Pal"}
+    editing.retire("Pal", administrator)
+    assert categories_of(shown(book, "丙丁和甲骨文")) == {""}
+    assert ("Pal", "Paleography (retired)") in taxonomy.load().choices()
