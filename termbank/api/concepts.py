@@ -26,6 +26,7 @@ class Term(Shape):
     language = serializers.ChoiceField(SIDES)
     text = serializers.CharField()
     status = serializers.ChoiceField(records.STATUSES, allow_blank=True, default="")
+    kind = serializers.ChoiceField(records.KINDS, allow_blank=True, default="", help_text="Empty for a full form.")
     part_of_speech = serializers.ChoiceField(records.PARTS_OF_SPEECH, allow_blank=True, default="")
     pinyin = optional_text()
     traditional = optional_text()

@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 from mcgnn.core.errors import InputError, UserError
 from mcgnn.core.pairs import Side
 from termbank import suggestions, taxonomy
-from termbank.concepts import evidence, history, relations, rules, storage
+from termbank.concepts import accepting, evidence, history, relations, rules, storage
 from termbank.db.bulk import chunks
-from termbank.formats.terms.records import ADMITTED, OBSOLETE, PREFERRED, STATES, ConceptRecord, TermRecord
+from termbank.formats.terms.records import ADMITTED, OBSOLETE, PREFERRED, STATES, ConceptRecord
 from termbank.models import Concept, ConceptChange, ConceptComment, Pair, Role, Termbase, User
 from termbank.people import access, audit
 
@@ -84,6 +84,9 @@ def merge(target_id: int, source_ids: Collection[int], user: User | None) -> Non
             storage.overwrite({target_id: rules.checked(merged, taxonomy.load())})
             Concept.stored.filter(pk__in=sources).update(merged_into=target_id)
             Concept.stored.filter(merged_into__in=sources).update(merged_into=target_id)
+            if _from_review(sources):
+                Concept.stored.filter(pk=target_id).update(from_review=True)
+            accepting.follow_merge(target_id, sources)
             for pk in sources:
                 relations.clear(pk)
             inherited = [relation for pk in sources for relation in before[pk].relations]
@@ -104,11 +107,12 @@ def split(
         staying = [term for term in record.terms if (term.language, term.text) not in moved]
         if not 0 < len(staying) < len(record.terms):
             raise UserError(_("Move at least one term to the new concept, and leave at least one."))
-        terms = _with_preferred(replace(term, uid="") if term in staying else term for term in leaving)
+        terms = rules.with_preferred(replace(term, uid="") if term in staying else term for term in leaving)
         new = ConceptRecord(terms, state=record.state, categories=record.categories, everyday=record.everyday)
-        [new_id] = storage.insert([rules.checked(new, taxonomy.load())])
+        [new_id] = storage.insert([rules.checked(new, taxonomy.load())], from_review=_from_review([concept_id]))
+        accepting.copy(concept_id, new_id)
         history.append(storage.load([new_id]), user, Action.SPLIT)
-        _put(concept_id, replace(record, terms=_with_preferred(staying)), user, Action.SPLIT)
+        _put(concept_id, replace(record, terms=rules.with_preferred(staying)), user, Action.SPLIT)
     return new_id
 
 
@@ -178,6 +182,10 @@ def _in_use(concept_id: int) -> ConceptRecord:
     return record
 
 
+def _from_review(concept_ids: Collection[int]) -> bool:
+    return Concept.stored.filter(pk__in=concept_ids, from_review=True).exists()
+
+
 def _related(record: ConceptRecord) -> list[tuple[str, int]]:
     ids = relations.ids_of(uid for _kind, uid in record.relations)
     for _kind, uid in record.relations:
@@ -214,8 +222,3 @@ def _joined(target: ConceptRecord, source: ConceptRecord) -> ConceptRecord:
         source="; ".join(filter(None, dict.fromkeys([target.source, source.source]))),
         everyday=target.everyday or source.everyday,
     )
-
-
-def _with_preferred(terms: Iterable[TermRecord]) -> tuple[TermRecord, ...]:
-    """Where a language lost its preferred term, `rules.checked` gives the place to the first admitted one."""
-    return tuple(replace(term, status="") if term.status == ADMITTED else term for term in terms)

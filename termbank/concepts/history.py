@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from django.db.models import F
 
-from termbank.concepts import storage
+from termbank.concepts import proposing, rules, storage
 from termbank.formats.terms.records import ConceptRecord
 from termbank.models import Concept, ConceptChange, User
 
@@ -29,6 +29,9 @@ def recorded(concept_ids: Collection[int], user: User | None, action: str) -> It
         for pk, record in after.items()
         if _for_suggestions(record) != _for_suggestions(before[pk])
         for term in (*before[pk].terms, *record.terms)
+    )
+    proposing.follow_couples(
+        {couple for pk, record in after.items() for couple in rules.couples_of(before[pk]) - rules.couples_of(record)}
     )
 
 

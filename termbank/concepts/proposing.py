@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, Min, QuerySet
+from django.db.models import Count, Exists, Min, OuterRef, QuerySet
 
 from mcgnn.core import pairs as core
 from mcgnn.text.folding import citation_form
@@ -19,6 +19,7 @@ from termbank.db.transactions import in_turns
 from termbank.formats.terms.records import PREFERRED, PROPOSED, ConceptRecord, TermRecord
 from termbank.keys import lead_of, term_key
 from termbank.models import Classification, Concept, Import, Link, Pair, Refusal, Revision, Span, Term
+from termbank.models.termbase import DeletedCouple
 
 Couple = tuple[str, str]  # the keys of a Chinese and an English term
 
@@ -51,12 +52,23 @@ def follow_pairs(pairs: QuerySet[Pair]) -> None:
             _follow(dict(chunk), doubted=())
 
 
+def follow_couples(couples: Collection[Couple]) -> None:
+    """Propose concepts for the links of couples that a concept has let go. The caller holds `writing()`."""
+    if couples:
+        _propose([couple for couple, found in _holders(couples).items() if not found])
+
+
+def give_way(couples: Collection[Couple]) -> None:
+    """Withdraw the untouched proposals of couples that an editor's concept now holds."""
+    storage.remove([holder.pk for found in _holders(couples).values() for holder in found if holder.automatic])
+
+
 def withdraw_unfounded() -> None:
     """Withdraw the proposals that have lost all their evidence."""
     unfounded = Concept.objects.filter(~Exists(evidence.of_outer_concept(Link.objects.all())), automatic=True)
     for chunk in in_turns(list(unfounded.values_list("pk", flat=True))):
         with storage.writing():
-            _withdraw(list(unfounded.filter(pk__in=chunk).values_list("pk", flat=True)))
+            storage.remove(list(unfounded.filter(pk__in=chunk).values_list("pk", flat=True)))
 
 
 def _links(annotations: Iterable[list[dict[str, Any]]]) -> dict[Couple, Counter[str]]:
@@ -96,7 +108,7 @@ def _follow(confirmed: Mapping[Couple, Counter[str]], doubted: Collection[Couple
     if not unsettled:
         return
     tally = _tally(_evidence([couple for couple, _holder in unsettled]))
-    _withdraw([holder.pk for couple, holder in unsettled if holder.automatic and not tally[couple]])
+    storage.remove([holder.pk for couple, holder in unsettled if holder.automatic and not tally[couple]])
     for couple, holder in unsettled:
         if tally[couple] and (category := tally[couple].most_common(1)[0][0]) != holder.category:
             Classification.objects.filter(concept=holder.pk).delete()
@@ -126,7 +138,8 @@ def _propose(couples: list[Couple]) -> None:
     seen: dict[Couple, tuple[Counter[str], Counter[str], Counter[str]]] = {
         couple: (Counter(), Counter(), Counter()) for couple in couples
     }
-    rows = _evidence(couples).values_list("zh_key", "en_key", "zh_text", "en_text", "category")
+    deleted = DeletedCouple.objects.filter(zh_key=OuterRef("zh_key"), en_key=OuterRef("en_key"))
+    rows = _evidence(couples).exclude(Exists(deleted)).values_list("zh_key", "en_key", "zh_text", "en_text", "category")
     for zh_key, en_key, *values, count in rows.annotate(count=Count("pk")):
         for counter, value in zip(seen.get((zh_key, en_key), ()), values, strict=False):
             counter[value] += count
@@ -149,12 +162,6 @@ def _propose(couples: list[Couple]) -> None:
     ]
     storage.insert(records, automatic=True)
     storage.note_changed((term.language, term.text) for record in records for term in record.terms)
-
-
-def _withdraw(concept_ids: list[int]) -> None:
-    if concept_ids:
-        storage.note_changed(Term.objects.filter(concept__in=concept_ids).values_list("language", "text"))
-        Concept.stored.filter(pk__in=concept_ids).delete()
 
 
 def _record_refusals(revisions: Sequence[Revision]) -> None:

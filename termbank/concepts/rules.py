@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 
 from django.utils.translation import gettext as _
 
@@ -18,7 +19,6 @@ from termbank.models import Term
 from termbank.taxonomy import Taxonomy
 
 MAX_TERM = 200
-MAX_TERMS = 100
 MAX_TEXT = 20_000
 MAX_WARNINGS = 20
 
@@ -41,8 +41,6 @@ def checked(record: ConceptRecord, categories: Taxonomy) -> ConceptRecord:
         terms = tuple(term for side in SIDES for term in _terms(record.terms_in(side)))
         if not terms:
             raise InputError(_("A concept needs a Chinese or an English term."))
-        if len(terms) > MAX_TERMS:
-            raise InputError(_("A concept has at most %(limit)d terms.") % {"limit": MAX_TERMS})
         return replace(
             record,
             terms=terms,
@@ -68,6 +66,16 @@ def text(value: str) -> str:
 
 def keys_of(record: ConceptRecord, side: Side) -> set[str]:
     return {term_key(side, term.text) for term in record.terms_in(side)}
+
+
+def couples_of(record: ConceptRecord) -> set[tuple[str, str]]:
+    """The keys of each Chinese term with each English one. A link of such a couple is the concept's evidence."""
+    return set(product(keys_of(record, "zh"), keys_of(record, "en")))
+
+
+def with_preferred(terms: Iterable[TermRecord]) -> tuple[TermRecord, ...]:
+    """Where a language lost its preferred term, `checked` gives the place to the first admitted one."""
+    return tuple(replace(term, status="") if term.status == ADMITTED else term for term in terms)
 
 
 def clashes(record: ConceptRecord, concept_id: int | None = None) -> list[Clash]:
@@ -119,7 +127,7 @@ def _terms(given: Iterable[TermRecord]) -> list[TermRecord]:
     for term in map(_term, given):
         if term.text:
             unique.setdefault(term.text, term)
-    terms = list(unique.values())
+    terms = _full_form_first(list(unique.values()))
     preferred = [term.text for term in terms if term.status == PREFERRED]
     if len(preferred) > 1:
         cause = _("Only one term of a language can be preferred, not both “%(first)s” and “%(second)s”.")
@@ -129,11 +137,24 @@ def _terms(given: Iterable[TermRecord]) -> list[TermRecord]:
     return sorted(terms, key=lambda term: records.STATUSES.index(term.status))
 
 
+def _full_form_first(terms: list[TermRecord]) -> list[TermRecord]:
+    """An abbreviation heads an entry only where its language has no full form that may be used."""
+    full = [term for term in terms if not term.kind]
+    short = [term for term in terms if term.kind]
+    if all(term.status == DEPRECATED for term in full):
+        return terms
+    if any(term.status == PREFERRED for term in short):
+        full = [replace(term, status="") if term.status == ADMITTED else term for term in full]
+    return full + [term if term.status == DEPRECATED else replace(term, status=ADMITTED) for term in short]
+
+
 def _term(term: TermRecord) -> TermRecord:
     if term.status not in ("", *records.STATUSES):
         raise InputError(_("There is no status “%(name)s”.") % {"name": term.status})
     if term.part_of_speech not in ("", *records.PARTS_OF_SPEECH):
         raise InputError(_("There is no part of speech “%(name)s”.") % {"name": term.part_of_speech})
+    if term.kind not in ("", *records.KINDS):
+        raise InputError(_("There is no kind of term “%(name)s”.") % {"name": term.kind})
     spelling, pinyin, traditional = (" ".join(text(one).split()) for one in (term.text, term.pinyin, term.traditional))
     if len(spelling) > MAX_TERM:
         cause = _("A term has at most %(limit)d characters, and “%(term)s…” is longer.")
@@ -150,6 +171,7 @@ def _term(term: TermRecord) -> TermRecord:
         text(term.source),
         text(term.note),
         term.uid,
+        term.kind,
     )
 
 

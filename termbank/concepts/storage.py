@@ -1,7 +1,7 @@
 """Concepts between records and rows. Callers check the rules and hold `writing()`."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, fields, replace
 
@@ -19,8 +19,8 @@ from termbank.models.termbase import new_uid
 EVERY_TERM = ("zh", "")
 MANY_TERMS = 400  # past this, looking at every pair is quicker than searching for each term
 
-_TERM_FIELDS = [field.name for field in fields(TermRecord) if hasattr(Term, field.name)]
-_CONCEPT_FIELDS = ["uid", "state", "note", "source", "everyday", "definitions", "contexts", "cited"]
+_TERM_FIELDS = [field.name for field in fields(TermRecord)]
+_CONCEPT_FIELDS = ["uid", "state", "note", "source", "everyday", "definitions", "contexts", "cited", "no_context"]
 
 
 @contextmanager
@@ -54,10 +54,12 @@ def stream(concepts: QuerySet[Concept]) -> Iterator[tuple[int, ConceptRecord]]:
         yield from _load(ids).items()
 
 
-def insert(records: Sequence[ConceptRecord], *, automatic: bool = False) -> list[int]:
+def insert(records: Sequence[ConceptRecord], *, automatic: bool = False, from_review: bool = False) -> list[int]:
     """Add concepts, without their relations."""
     records = [completed(record) for record in records]
-    concepts = Concept.stored.bulk_create(_concept(record, automatic=automatic) for record in records)
+    concepts = Concept.stored.bulk_create(
+        _concept(record, automatic=automatic, from_review=automatic or from_review) for record in records
+    )
     _add_parts({concept.pk: record for concept, record in zip(concepts, records, strict=True)})
     return [concept.pk for concept in concepts]
 
@@ -72,6 +74,14 @@ def overwrite(records: Mapping[int, ConceptRecord]) -> None:
     Term.objects.filter(concept__in=list(records)).delete()
     Classification.objects.filter(concept__in=list(records)).delete()
     _add_parts(records)
+
+
+def remove(concept_ids: Collection[int]) -> None:
+    """Delete concepts, with their history and those that were merged into them."""
+    if concept_ids:
+        note_changed(Term.objects.filter(concept__in=concept_ids).values_list("language", "text"))
+        Concept.stored.filter(merged_into__in=concept_ids).delete()
+        Concept.stored.filter(pk__in=concept_ids).delete()
 
 
 def completed(record: ConceptRecord) -> ConceptRecord:
@@ -93,17 +103,19 @@ def sort_key(record: ConceptRecord) -> str:
     return chinese.sort_key((record.zh[0].pinyin if record.zh else "") or record.title)[:KEY_LENGTH]
 
 
-def _concept(record: ConceptRecord, *, automatic: bool) -> Concept:
+def _concept(record: ConceptRecord, *, automatic: bool, from_review: bool = False) -> Concept:
     return Concept(
         uid=record.uid,
         state=record.state,
         automatic=automatic,
+        from_review=from_review,
         definitions=[asdict(passage) for passage in record.definitions],
         contexts=[asdict(passage) for passage in record.contexts],
         cited=record.cited,
         note=record.note,
         source=record.source,
         everyday=record.everyday,
+        no_context=record.no_context,
         sort_key=sort_key(record),
         search_text=search.concept_text(record.terms),
     )
@@ -139,22 +151,15 @@ def _load(ids: list[int]) -> dict[int, ConceptRecord]:
     ):
         relations[low].append((BROADER if broader else RELATED, high_uid))
         relations[high].append((NARROWER if broader else RELATED, low_uid))
-    found = {
-        pk: ConceptRecord(
-            terms=tuple(terms[pk]),
-            uid=uid,
-            state=state,
-            categories=tuple(categories[pk]),
-            definitions=tuple(Passage(**row) for row in definitions),
-            contexts=tuple(Passage(**row) for row in contexts),
-            note=note,
-            source=source,
-            everyday=everyday,
-            relations=tuple(sorted(relations[pk])),
-            cited=tuple((corpus_id, key) for corpus_id, key in cited),
-        )
-        for pk, uid, state, note, source, everyday, definitions, contexts, cited in Concept.stored.filter(
-            pk__in=ids
-        ).values_list("pk", *_CONCEPT_FIELDS)
-    }
+    found = {}
+    for row in Concept.stored.filter(pk__in=ids).values("pk", *_CONCEPT_FIELDS):
+        pk = row.pop("pk")
+        nested = {
+            "terms": tuple(terms[pk]),
+            "categories": tuple(categories[pk]),
+            "relations": tuple(sorted(relations[pk])),
+            "cited": tuple(map(tuple, row["cited"])),
+            **{name: tuple(Passage(**one) for one in row[name]) for name in ("definitions", "contexts")},
+        }
+        found[pk] = ConceptRecord(**{**row, **nested})
     return {pk: found[pk] for pk in ids if pk in found}

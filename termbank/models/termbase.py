@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from termbank.keys import KEY_LENGTH
-from termbank.models.corpus import Pair, Visible
+from termbank.models.corpus import Corpus, Pair, Visible
 from termbank.models.people import User
 from termbank.models.revisions import OF_VISIBLE_PAIRS
 from termbank.models.taxonomy import Category
@@ -47,10 +47,14 @@ class Concept(models.Model):
     automatic = models.BooleanField(
         default=False, help_text="Proposed by a link and untouched by editors, so it follows its evidence."
     )
+    from_review = models.BooleanField(
+        default=False, help_text="It began as a confirmed link or on the Terms page. Never cleared."
+    )
     categories = models.ManyToManyField(Category, through="Classification", related_name="+")
     definitions = models.JSONField(default=list, help_text="Each has a language, a text and a source.")
     contexts = models.JSONField(default=list, help_text="Sentences that came in a file, shaped as definitions are.")
     cited = models.JSONField(default=list, help_text="[corpus id, pair key] of each occurrence cited as context.")
+    no_context = models.BooleanField(default=False, help_text="Exports quote no sentence that an editor did not cite.")
     note = models.TextField(blank=True)
     source = models.TextField(blank=True)
     everyday = models.BooleanField(default=False, help_text="Its terms also have an ordinary sense.")
@@ -90,10 +94,14 @@ class Term(models.Model):
         ADMITTED = "admitted", _("admitted")
         DEPRECATED = "deprecated", _("deprecated")
 
+    class Kind(models.TextChoices):
+        ABBREVIATION = "abbreviation", _("abbreviation")
+
     concept = models.ForeignKey(Concept, models.CASCADE, related_name="terms", db_index=False)
     language = models.CharField(max_length=2, choices=LANGUAGES)
     text = models.TextField()
     status = models.CharField(max_length=16, choices=Status)
+    kind = models.CharField(max_length=16, choices=Kind, blank=True, default="", help_text="Empty for a full form.")
     part_of_speech = models.CharField(max_length=KEY_LENGTH, blank=True)
     pinyin = models.TextField(blank=True)
     traditional = models.TextField(blank=True)
@@ -141,6 +149,9 @@ class ConceptChange(models.Model):
         MERGE = "merge", _("merge")
         SPLIT = "split", _("split")
         RESTORE = "restore", _("restored")
+        ACCEPT = "accept", _("accepted for a corpus")
+        TAKE_BACK = "take back", _("acceptance taken back")
+        DEFINE = "define", _("definition changed")
 
     concept = models.ForeignKey(Concept, models.CASCADE, related_name="changes")
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
@@ -160,6 +171,32 @@ class ConceptComment(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+
+class Acceptance(models.Model):
+    """Someone accepted a concept for a corpus's glossary. A split leaves a row of the same act with each part."""
+
+    concept = models.ForeignKey(Concept, models.CASCADE, related_name="acceptances")
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
+    act = models.UUIDField(default=uuid.uuid4, db_index=True)
+    terms = models.JSONField(default=list, help_text="[language, key] of each term that was accepted.")
+    brought = models.JSONField(default=dict, help_text="What it changed in the concept, so that it can be taken back.")
+
+    def __str__(self) -> str:
+        return str(self.act)
+
+
+class DeletedCouple(models.Model):
+    """Two terms of a concept that an editor deleted. Their links do not propose it again."""
+
+    zh_key = models.CharField(max_length=KEY_LENGTH)
+    en_key = models.CharField(max_length=KEY_LENGTH)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["zh_key", "en_key"], name="one_row_per_deleted_couple")]
+
+    def __str__(self) -> str:
+        return f"{self.zh_key} / {self.en_key}"
 
 
 class ChangedTerm(models.Model):

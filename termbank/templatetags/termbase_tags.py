@@ -12,12 +12,12 @@ from termbank.models.termbase import PARTS_OF_SPEECH
 
 register = template.Library()
 
-_LABELS = dict([*Concept.State.choices, *Term.Status.choices, *PARTS_OF_SPEECH])
+_LABELS = dict([*Concept.State.choices, *Term.Status.choices, *Term.Kind.choices, *PARTS_OF_SPEECH])
 
 
 @register.filter
 def label(value: str) -> str:
-    """A state, a status or a part of speech, in the reader's language."""
+    """A state, a status, a kind of term or a part of speech, in the reader's language."""
     return str(_LABELS.get(value, value))
 
 

@@ -56,6 +56,7 @@ class ConceptRecord:
     relations: tuple[tuple[str, str], ...] = ()
     cited: tuple[tuple[int, str], ...] = ()
     line: int | None = field(default=None, compare=False)
+    no_context: bool = False  # exports quote no sentence that an editor did not cite
 
     def terms_in(self, language: Side) -> tuple[TermRecord, ...]:
         return tuple(term for term in self.terms if term.language == language)

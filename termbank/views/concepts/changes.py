@@ -29,7 +29,10 @@ def between(old: ConceptRecord, new: ConceptRecord) -> list[Difference]:
 def _described(record: ConceptRecord) -> dict[str, list[str]]:
     """Citations are only counted, since their sentences are for members of their corpus."""
     terms = [
-        (t.text, t.status and Term.Status(t.status).label, t.pinyin, t.traditional, t.part_of_speech, t.source, t.note)
+        (
+            *(t.text, t.status and Term.Status(t.status).label, t.kind and Term.Kind(t.kind).label),
+            *(t.pinyin, t.traditional, t.part_of_speech, t.source, t.note),
+        )
         for t in record.terms
     ]
     described = {

@@ -37,6 +37,7 @@ class _Row(forms.Form):
 class EnglishTermForm(_Row):
     text = _text(_("Term"))
     status = forms.ChoiceField(label=_("Status"), choices=Term.Status.choices, initial=ADMITTED)
+    kind = forms.ChoiceField(label=_("Form"), choices=[("", _("full form")), *Term.Kind.choices], required=False)
     part_of_speech = forms.ChoiceField(label=_("Part of speech"), choices=[("", ""), *PARTS_OF_SPEECH], required=False)
     source = _text(_("Source"))
     note = _text(_("Note"), rows=1)
@@ -140,6 +141,7 @@ class EntryForm:
             everyday=main["everyday"],
             relations=tuple((row["kind"], row["other"]) for row in _filled(self.relations, "other")),
             cited=old.cited,
+            no_context=old.no_context,
         )
 
 
