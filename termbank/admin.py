@@ -1,4 +1,4 @@
-"""The taxonomy in the Django admin. Every change goes through `termbank.taxonomy.editing`, which logs it."""
+"""The taxonomy in the Django admin. Every change goes through `termbank.taxonomy`, which logs it."""
 
 from collections.abc import Callable
 from io import BytesIO
@@ -14,11 +14,12 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from mcgnn.core.errors import UserError
+from mcgnn.core.pairs import SIDES
 from termbank import taxonomy
 from termbank.formats import decoding
 from termbank.models import Category
 from termbank.people import access
-from termbank.taxonomy import editing
+from termbank.taxonomy import editing, files, guideline, merging
 
 admin.site.site_header = admin.site.site_title = "Termbank"
 admin.site.enable_nav_sidebar = False
@@ -69,7 +70,10 @@ class CategoryAdmin(admin.ModelAdmin[Category]):
     @admin.display(description=_("A change touches"))
     def use(self, category: Category) -> str:
         node = editing.nodes()[category.code]
-        return gettext("Spans: %(spans)d. Concepts: %(concepts)d.") % {"spans": node.spans, "concepts": node.concepts}
+        return gettext("Marked terms: %(spans)d. Concepts: %(concepts)d.") % {
+            "spans": node.spans,
+            "concepts": node.concepts,
+        }
 
     def save_model(self, request: HttpRequest, obj: Category, form: Any, change: bool) -> None:
         editing.save(obj, access.user_of(request))
@@ -82,6 +86,7 @@ class CategoryAdmin(admin.ModelAdmin[Category]):
         views: dict[str, Callable[..., HttpResponse]] = {
             "file/export/": self.export_file,
             "file/import/": self.import_file,
+            "text/guideline/": self.edit_guideline,
             "<str:code>/move/": require_POST(self.move),
             "<str:code>/retire/": self.retire,
             "<str:code>/merge/": self.merge,
@@ -107,30 +112,46 @@ class CategoryAdmin(admin.ModelAdmin[Category]):
     def merge(self, request: HttpRequest, code: str) -> HttpResponse:
         category = get_object_or_404(self.get_queryset(request), pk=code)
         if request.method == "POST":
-            editing.merge(code, into := request.POST.get("into", ""), access.user_of(request))
+            job = merging.merge(code, into := request.POST.get("into", ""), access.user_of(request))
             self.log_change(request, category, f"merged into {into}")
-            return redirect(LIST)
+            return redirect("job", job.pk)
         targets = [other for other in taxonomy.load().active if other != category]
         return self._page(request, "merge", str(category), node=editing.nodes()[code], targets=targets)
 
     def export_file(self, request: HttpRequest) -> HttpResponse:
         access.require_administrator(access.user_of(request))
         headers = {"Content-Disposition": 'attachment; filename="taxonomy.json"'}
-        return HttpResponse(editing.to_file(), content_type="application/json", headers=headers)
+        return HttpResponse(files.to_file(), content_type="application/json", headers=headers)
 
     def import_file(self, request: HttpRequest) -> HttpResponse:
         user, context = access.user_of(request), dict[str, Any]()
+        replace = "replace" in request.POST
         try:
             if "text" in request.POST:
-                editing.from_file(request.POST.get("text", ""), user)
+                files.from_file(request.POST.get("text", ""), user, replace=replace)
                 return redirect(LIST)
             for file in request.FILES.getlist("file")[:1]:
-                with decoding.opened(BytesIO(file.read(4 * editing.MAX_FILE))) as opened:
+                with decoding.opened(BytesIO(file.read(4 * files.MAX_FILE))) as opened:
                     text = opened.read()
-                context = {"text": text, "differences": editing.from_file(text, user, preview=True)}
+                context = {
+                    "text": text,
+                    "replace": replace,
+                    "differences": files.from_file(text, user, replace=replace, preview=True),
+                }
         except UserError as error:
             context = {"error": str(error)}
         return self._page(request, "import", _("Import a taxonomy"), **context)
+
+    def edit_guideline(self, request: HttpRequest) -> HttpResponse:
+        texts, error = {side: request.POST.get(side, guideline.text(side)) for side in SIDES}, ""
+        if request.method == "POST":
+            try:
+                guideline.save(texts, access.user_of(request))
+                self.message_user(request, _("The guideline is saved."))
+                return redirect(LIST)
+            except UserError as refusal:
+                error = str(refusal)
+        return self._page(request, "guideline", _("Labelling guideline"), texts=texts, error=error)
 
     def _page(self, request: HttpRequest, name: str, title: Any, **context: Any) -> HttpResponse:
         access.require_administrator(access.user_of(request))

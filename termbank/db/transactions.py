@@ -45,6 +45,16 @@ def turn() -> Iterator[None]:
         yield
 
 
+def outlast_writers() -> None:
+    """Wait until the transactions that are writing now have ended. On SQLite, taking the lock does that anyway."""
+    if connection.vendor == "postgresql" and not connection.in_atomic_block:
+        with connection.cursor() as cursor:
+            writers = "SELECT backend_xid::text FROM pg_stat_activity WHERE datname = current_database()"
+            earlier = {xid for (xid,) in cursor.execute(writers).fetchall() if xid}
+            while earlier := earlier & {xid for (xid,) in cursor.execute(writers).fetchall()}:
+                time.sleep(TURN_SECONDS)
+
+
 @contextmanager
 def _giving_way() -> Iterator[None]:
     if connection.vendor == "sqlite" and not connection.in_atomic_block:

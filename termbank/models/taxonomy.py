@@ -1,4 +1,4 @@
-"""Categories of terms."""
+"""Categories of terms, and the guideline for telling terms."""
 
 from django.core.validators import RegexValidator
 from django.db import models
@@ -45,3 +45,13 @@ class Category(models.Model):
     @property
     def name(self) -> str:
         return self.name_zh if (get_language() or "").startswith("zh") else self.name_en
+
+
+class Guideline(models.Model):
+    """What reviewers read about terms, where an administrator has replaced the text that Termbank comes with."""
+
+    language = models.CharField(max_length=2, primary_key=True)
+    text = models.TextField(help_text="Markdown.")
+
+    def __str__(self) -> str:
+        return self.language

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from mcgnn.core.pairs import Span
 from mcgnn.text.folding import fold
 from termbank.models import Category
+from termbank.taxonomy.seeding import nine_categories
 
 _COLUMNS = ", ".join(f'"{field.column}"' for field in Category._meta.concrete_fields)
 _EVERY_ROW = f"SELECT {_COLUMNS} FROM {Category._meta.db_table} ORDER BY position, code"
@@ -30,6 +31,11 @@ class Taxonomy:
     def codes(self) -> list[str]:
         """The codes offered to reviewers and models."""
         return [category.code for category in self.active]
+
+    @property
+    def has_linguistics(self) -> bool:
+        """Whether any of the nine categories that Termbank comes with is still in use."""
+        return any(self.offered_for(row["code"]) for row in nine_categories())
 
     def choices(self) -> list[tuple[str, str]]:
         """For a filter or an export: every category that something may have, by code and name."""

@@ -1,25 +1,20 @@
 """Changing the taxonomy. Nothing is ever deleted: revisions and models keep their codes, and reading maps them."""
 
-import json
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from mcgnn.core.errors import InputError, UserError
-from mcgnn.core.validation import check_storable
 from mcgnn.text.folding import fold
 from termbank import suggestions, taxonomy
 from termbank.concepts import storage
-from termbank.models import Candidate, Category, Classification, Concept, Link, Span, User
+from termbank.models import Category, Classification, Span, User
 from termbank.people import access, audit
 
 FIELDS = ("name_zh", "name_en", "colour", "definition_zh", "definition_en", "examples_zh", "examples_en", "position")
-MAX_FILE = 1_000_000
 MAX_CATEGORIES = 500
 
 
@@ -31,14 +26,6 @@ class Node:
     spans: int
     concepts: int
     children: list["Node"] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Difference:
-    """What a file does to one category. `fields` is empty for a new one."""
-
-    node: Node
-    fields: list[str]
 
 
 def nodes(user: User | None = None) -> dict[str, Node]:
@@ -93,7 +80,7 @@ def move(code: str, step: int, user: User) -> None:
     """One place earlier (-1) or later (1) among its siblings. Top categories come first, and so get the keys 1 to 9."""
     access.require_administrator(user)
     with storage.writing():
-        category = _get(code)
+        category = get(code)
         order = sorted(Category.objects.filter(merged_into=None), key=lambda one: one.parent_id is not None)
         siblings = [at for at, one in enumerate(order) if one.parent_id == category.parent_id]
         here = order.index(category)
@@ -109,107 +96,12 @@ def retire(code: str, user: User | None, *, retired: bool = True) -> None:
     """A retired category is no longer offered or learnt. Its spans, concepts and subcategories stay as they are."""
     _require_administrator(user)
     with storage.writing():
-        if _get(code).retired != retired:
+        if get(code).retired != retired:
             if retired and taxonomy.load().codes == [code]:
                 raise UserError(_("The last category in use cannot be retired."))
             Category.objects.filter(pk=code).update(retired=retired)
             audit.record(user, "category.retire" if retired else "category.revive", code)
             suggestions.request_update(user, merge_again=True)
-
-
-@transaction.atomic
-def merge(code: str, into: str, user: User) -> None:
-    """Its spans, concepts and subcategories pass to the other category, and its code and names become aliases."""
-    access.require_administrator(user)
-    source, target = _get(code), _get(into)
-    if source == target or target.retired:
-        raise UserError(_("Choose another category that is in use."))
-    spans = Span.stored.filter(category=source).update(category=target)
-    Link.stored.filter(category=source).update(category=target)
-    Candidate.stored.filter(category=code).update(category=into)
-    with storage.writing():  # only now, because a save takes this lock after it has written its spans
-        source, target = _get(code), _get(into)
-        both = Concept.stored.filter(classifications__category=target).values("pk")
-        concepts = Classification.objects.filter(category=source, concept__in=both).delete()[0]
-        concepts += Classification.objects.filter(category=source).update(category=target)
-        if code in taxonomy.load().lineage(into):
-            Category.objects.filter(pk=into).update(parent=source.parent_id)
-        Category.objects.filter(parent=source).update(parent=target)
-        Category.objects.filter(pk=code).update(merged_into=target)
-        audit.record(user, "category.merge", code, into=into, spans=spans, concepts=concepts)
-
-
-def to_file() -> str:
-    rows = Category.objects.values("code", *FIELDS, "parent", "retired", "merged_into")
-    return json.dumps(list(rows), ensure_ascii=False, indent=2) + "\n"
-
-
-def from_file(text: str, user: User, *, preview: bool = False) -> list[Difference]:
-    """Add the file's new categories and update those that it names; others stay. All of it happens, or none."""
-    access.require_administrator(user)
-    rows = _rows(text)
-    before = nodes()
-    with transaction.atomic():
-        for code, row in rows.items():
-            category = Category.objects.filter(pk=code).first() or Category(code=code)
-            if not category.merged_into_id:
-                for name in FIELDS:
-                    setattr(category, name, row.get(name, getattr(category, name)))
-                if row.get("parent", category.parent_id) != category.parent_id:
-                    category.parent_id = None  # until every parent is there
-                _apply(code, save, category, user)
-        for code, row in rows.items():
-            if row.get("parent") and code in taxonomy.load().current.values():
-                category = _get(code)
-                category.parent = _get(taxonomy.load().current.get(row["parent"], row["parent"]))
-                _apply(code, save, category, user)
-        for code, row in sorted(rows.items(), key=lambda one: bool(one[1].get("retired"))):
-            if "retired" in row and code in taxonomy.load().current.values():
-                retire(code, user, retired=bool(row["retired"]))
-        for code, row in rows.items():
-            current = taxonomy.load().current
-            if row.get("merged_into") and current[code] == code:
-                merge(code, current.get(row["merged_into"], row["merged_into"]), user)
-        differences = _differences(before)
-        transaction.set_rollback(preview)
-    return differences
-
-
-def _apply(code: str, change: Any, *arguments: Any) -> None:
-    try:
-        change(*arguments)
-    except InputError as error:
-        raise InputError(f"{code}: {error}") from None
-
-
-def _differences(before: dict[str, Node]) -> list[Difference]:
-    differences = []
-    for category in Category.objects.all():
-        if (old := before.get(category.code)) is None:
-            differences.append(Difference(Node(category, 0, 0), []))
-        elif changed := [
-            str(one.verbose_name)
-            for one in Category._meta.fields
-            if getattr(category, one.attname) != getattr(old.category, one.attname)
-        ]:
-            differences.append(Difference(old, changed))
-    return differences
-
-
-def _rows(text: str) -> dict[str, dict[str, Any]]:
-    try:
-        rows = json.loads(text) if len(text) <= MAX_FILE else None
-    except (ValueError, RecursionError):
-        rows = None
-    if not isinstance(rows, list) or not all(isinstance(row, dict) and row.get("code") for row in rows):
-        raise InputError(_("This is not a taxonomy file. Export one to see its form."))
-    for row in rows:
-        for name, value in row.items():
-            kind = {"position": int, "retired": bool}.get(name, str)
-            if not isinstance(value, kind) and not (value is None and name in ("parent", "merged_into")):
-                raise InputError(_("“%(name)s” has the wrong kind of value.") % {"name": name})
-            check_storable(name, str(value))
-    return {row["code"]: row for row in rows}
 
 
 def _require_administrator(user: User | None) -> None:
@@ -218,7 +110,7 @@ def _require_administrator(user: User | None) -> None:
         access.require_administrator(user)
 
 
-def _get(code: str) -> Category:
+def get(code: str) -> Category:
     if category := Category.objects.filter(pk=code, merged_into=None).first():
         return category
     raise InputError(_("There is no category %(name)r.") % {"name": code})

@@ -9,9 +9,10 @@ from annotation.training import datasets
 from mcgnn.core.errors import UserError
 from mcgnn.core.pairs import Pair as Text
 from termbank import suggestions, taxonomy
+from termbank.concepts.browsing import starter_enabled
 from termbank.models import AuditEntry, Candidate, Category, Pair, Revision, Span
 from termbank.suggestions import ranking
-from termbank.taxonomy import editing
+from termbank.taxonomy import editing, files, guideline, merging
 from tests.support.corpora import exported, labelled, make_corpus, make_user, run_jobs
 from tests.support.terms import add, concepts, shown
 
@@ -69,7 +70,7 @@ def test_a_new_subcategory_is_in_the_tree_and_in_the_next_training(admin):
 
 def test_renaming_shows_what_it_touches_keeps_the_code_and_is_logged(admin, book):
     address = reverse("admin:termbank_category_change", args=["Pal"])
-    assert "Spans: 2. Concepts: 1." in admin.get(address).text
+    assert "Marked terms: 2. Concepts: 1." in admin.get(address).text
     admin.post(address, {**form("Pal", name_en="Writing", colour="#000000"), "code": "Other"})
     assert taxonomy.load().code_for("writing") == "Pal"
     assert AuditEntry.objects.get(action="category.change").details == {
@@ -108,12 +109,14 @@ def test_reordering_moves_among_siblings(admin):
     assert " ".join(taxonomy.load().codes) == "Pho Lex Pal Syn Mor Sem Pra Soc His Oracle"
 
 
-def test_a_merge_moves_everything_rewrites_no_revision_and_keeps_old_models_working(admin, book):
+def test_a_merge_moves_everything_rewrites_no_revision_and_keeps_old_models_working(transactional_db, admin, book):
     subcategory(admin)
     add("部首", "radical", categories=("Pal", "His"))
     address = reverse("admin:category-merge", args=["Pal"])
-    assert "Spans: 2. Concepts: 2." in admin.get(address).text
+    assert "Marked terms: 2. Concepts: 2." in admin.get(address).text
     admin.post(address, {"into": "His"})
+    assert [categories_of(pair) for pair in exported(book)] == [{"His"}, {"His"}]
+    run_jobs()
 
     assert [categories_of(pair) for pair in exported(book)] == [{"His"}, {"His"}]
     assert {*Span.objects.values_list("category"), *Candidate.objects.values_list("category")} == {("His",)}
@@ -127,14 +130,14 @@ def test_a_merge_moves_everything_rewrites_no_revision_and_keeps_old_models_work
 
 def test_merging_a_category_into_its_own_child_leaves_a_tree(admin, administrator):
     subcategory(admin)
-    editing.merge("Pal", "Oracle", administrator)
+    merging.merge("Pal", "Oracle", administrator)
     assert taxonomy.load().lineage("Oracle") == ["Oracle"]
 
 
 def test_retiring_keeps_decisions_and_stops_suggestions_until_it_is_reversed(transactional_db, admin, book):
     subcategory(admin)
     address = reverse("admin:category-retire", args=["Pal"])
-    assert "Spans: 2. Concepts: 1." in admin.get(address).text
+    assert "Marked terms: 2. Concepts: 1." in admin.get(address).text
     admin.post(address)
     run_jobs()
     assert [categories_of(pair) for pair in exported(book)] == [{"Pal"}, set()]
@@ -163,9 +166,9 @@ def test_a_taxonomy_file_is_previewed_and_then_gives_the_same_taxonomy(admin, ad
     assert [one.node.category.code for one in preview.context["differences"]] == ["Tone", "Pal", "Lex", "Syn"]
     assert (Category.objects.count(), AuditEntry.objects.filter(action__startswith="category").count()) == (9, 0)
     admin.post(address, {"text": text})
-    assert json.loads(editing.to_file()) == [new, *rows]
+    assert json.loads(files.to_file()) == [new, *rows]
     logged = AuditEntry.objects.count()
-    assert editing.from_file(text, administrator) == []
+    assert files.from_file(text, administrator) == []
     assert AuditEntry.objects.count() == logged
 
 
@@ -183,10 +186,10 @@ def test_a_taxonomy_file_is_previewed_and_then_gives_the_same_taxonomy(admin, ad
     ],
 )
 def test_a_bad_taxonomy_file_changes_nothing(administrator, bad):
-    before = editing.to_file()
+    before = files.to_file()
     with pytest.raises(UserError):
-        editing.from_file(json.dumps([{"code": "A", "name_zh": "甲", "name_en": "A"}, bad]), administrator)
-    assert editing.to_file() == before
+        files.from_file(json.dumps([{"code": "A", "name_zh": "甲", "name_en": "A"}, bad]), administrator)
+    assert files.to_file() == before
 
 
 def test_only_administrators_change_the_taxonomy(client, db):
@@ -206,3 +209,32 @@ def test_retiring_a_category_leaves_the_suggestions_of_an_uncategorised_concept(
     editing.retire("Pal", administrator)
     assert categories_of(shown(book, "丙丁和甲骨文")) == {""}
     assert ("Pal", "Paleography (retired)") in taxonomy.load().choices()
+
+
+def test_one_import_makes_it_an_installation_for_another_field(admin, book):
+    law = json.dumps([{"code": "Tort", "name_zh": "侵权法", "name_en": "Torts"}])
+    address, review = reverse("admin:category-import_file"), reverse("review", args=[book.pk])
+    preview = admin.post(address, {"file": SimpleUploadedFile("law.json", law.encode()), "replace": "on"})
+    assert len(preview.context["differences"]) == 10 and 'name="replace"' in preview.text
+    assert starter_enabled() and "concept of linguistics" in guideline.html("en")
+    admin.post(address, {"text": law, "replace": "on"})
+    assert (taxonomy.load().codes, starter_enabled()) == (["Tort"], False)
+    assert "concept of your field" in (page := admin.get(review).text) and "concept of linguistics" not in page
+    assert categories_of(exported(book)[0]) == {"Pal"}
+
+
+def test_replacing_with_a_file_that_has_no_category_in_use_changes_nothing(administrator):
+    with pytest.raises(UserError, match="last category"):
+        files.from_file("[]", administrator, replace=True)
+    assert len(taxonomy.load().codes) == 9 and starter_enabled()
+
+
+def test_an_edited_guideline_reaches_reviewers_as_text_and_can_be_taken_back(admin, book):
+    address, review = reverse("admin:category-edit_guideline"), reverse("review", args=[book.pk])
+    shipped = admin.get(address).context["texts"]
+    admin.post(address, {"zh": shipped["zh"].replace("\n", "\r\n"), "en": "Mark **statutes** <script>x</script>"})
+    assert "Mark <strong>statutes</strong> &lt;script&gt;" in admin.get(review).text
+    assert guideline.text("zh") == shipped["zh"]
+    assert "at most" in admin.post(address, {"zh": "", "en": "a" * 50_001}).text
+    admin.post(address, {"zh": "", "en": ""})
+    assert admin.get(address).context["texts"] == shipped
