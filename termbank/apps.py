@@ -11,5 +11,6 @@ class TermbankConfig(AppConfig):
     def ready(self) -> None:
         post_migrate.connect(import_string("termbank.taxonomy.seeding.seed"), sender=self)
         post_migrate.connect(import_string("termbank.db.search.install"), sender=self)
+        signals.tick.connect(import_string("termbank.jobs.follow_ups.request_finishing"))
         signals.tick.connect(import_string("termbank.files.uploads.sweep"))
         signals.tick.connect(import_string("termbank.corpus.importing.leftovers.request_clearing"))

@@ -2,8 +2,12 @@
 
 from django.dispatch import Signal
 
-# Sent outside any transaction, with `corpus` and `pairs` (a queryset), once new pairs are visible.
+# Sent outside any transaction, with `corpus` and `pairs` (a queryset), once new pairs are visible. After an
+# interruption it is sent again, as are the next two.
 pairs_added = Signal()
+
+# The same, for pairs that were reviewed and wait again, since the import that labelled them was undone.
+pairs_reopened = Signal()
 
 # Sent outside any transaction, with `corpus`, after pairs were added to it, repaired or removed.
 corpus_changed = Signal()

@@ -5,11 +5,14 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
 
+from django.utils.translation import gettext_noop
+
 DEFAULT_QUEUE = "default"
 GPU_QUEUE = "gpu"  # all model work, on whatever device there is; a lane of its own, so imports never wait for training
 QUEUES = (DEFAULT_QUEUE, GPU_QUEUE)
 
 DECLARED_IN = [
+    __name__,
     "termbank.suggestions.kinds",
     "termbank.concepts.kinds",
     "termbank.corpus.kinds",
@@ -35,15 +38,36 @@ class Kind:
 
 
 @dataclass(frozen=True)
+class FollowUp:
+    """Work that a commit makes necessary; see `follow_ups`. It is declared as a `Kind` is.
+
+    `handler` names `function(progress, **arguments)`. It may run twice, at once too, and after its subject has gone.
+    """
+
+    name: str
+    handler: str
+
+
+FINISH = Kind("finish", gettext_noop("Finish interrupted work"), "termbank.jobs.follow_ups.run_finish")
+
+
+@dataclass(frozen=True)
 class Outcome:
     message: str
     result: Mapping[str, Any] = field(default_factory=dict)
 
 
 def declared() -> list[Kind]:
-    values = (value for module in DECLARED_IN for value in vars(import_module(module)).values())
-    return [value for value in values if isinstance(value, Kind)]
+    return [value for value in _declarations() if isinstance(value, Kind)]
 
 
 def named(name: str) -> Kind:
     return {kind.name: kind for kind in declared()}[name]
+
+
+def follow_up_named(name: str) -> FollowUp:
+    return {value.name: value for value in _declarations() if isinstance(value, FollowUp)}[name]
+
+
+def _declarations() -> list[object]:
+    return [value for module in DECLARED_IN for value in vars(import_module(module)).values()]

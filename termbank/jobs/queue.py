@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from mcgnn.core.errors import UserError
 from termbank.jobs import broker
 from termbank.jobs.kinds import Kind
 from termbank.models import Corpus, Job, User, Worker
@@ -51,13 +52,15 @@ def active(kind: Kind) -> QuerySet[Job]:
 
 
 def cancel(job: Job) -> None:
-    """A running job stops at its next report of progress."""
-    jobs = Job.objects.filter(pk=job.pk)
+    """A running job stops at its next report of progress, unless it has already stored its result."""
+    jobs = Job.objects.filter(pk=job.pk, outcome__isnull=True)
     jobs.filter(status=Job.Status.QUEUED).update(status=Job.Status.CANCELLED, finished=timezone.now())
     jobs.filter(status=Job.Status.RUNNING).update(cancel_requested=True)
 
 
 def retry(job: Job) -> None:
+    if job.lacks_its_files:
+        raise UserError(_("The uploaded files are no longer here. Import them again."))
     Job.objects.filter(pk=job.pk, status__in=[Job.Status.FAILED, Job.Status.CANCELLED]).update(
         status=Job.Status.QUEUED, cancel_requested=False, crashes=0, message="", finished=None
     )

@@ -29,16 +29,23 @@ def wait(job: Job) -> Job:
                 bars.reset(bar, description=stage.replace("[", r"\["))
             bars.update(bar, completed=done, total=total or None)
 
-        try:
+        def follow() -> None:
             while job.is_active:
                 recover()
                 if queue.is_served(job.queue) or not run_job(job.pk, show):
                     show(job.stage, job.done, job.total)
                     time.sleep(POLL_SECONDS)
                 job.refresh_from_db()
+
+        try:
+            follow()
         except KeyboardInterrupt:
             queue.cancel(job)
-            raise
+            job.refresh_from_db()
+            if not job.outcome:
+                raise
+            console.print(_("It is too late to cancel: the result is stored. Finishing."))
+            follow()
     if job.status != Job.Status.SUCCEEDED:
         raise UserError(job.message or _("The job was cancelled."))
     return job

@@ -40,6 +40,13 @@ class Visible(models.Manager[_M]):
         return super().get_queryset().filter(**self.conditions)
 
 
+class Work(models.Model):
+    """Inherit from it where people write about a pair or a corpus. Undoing an import keeps what its rows refer to."""
+
+    class Meta:
+        abstract = True
+
+
 class Split(models.TextChoices):
     TRAIN = "train", _("train")
     DEV = "dev", _("dev")
@@ -50,6 +57,7 @@ class Corpus(models.Model):
     name = models.CharField(max_length=NAME_LENGTH, unique=True)
     is_demo = models.BooleanField(default=False, help_text="Made from the model-written starter pairs.")
     ready = models.BooleanField(default=True, help_text="False until the import that made it is complete.")
+    deleted = models.BooleanField(default=False, db_default=False, help_text="Hidden, while its rows are removed.")
     created = models.DateTimeField(default=timezone.now)
 
     stored = models.Manager()

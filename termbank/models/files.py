@@ -7,7 +7,7 @@ from django.utils import timezone
 
 
 class Upload(models.Model):
-    """Files in the default storage that wait for their import."""
+    """Files in the default storage that wait for their import or, with no user, for their download."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     user = models.ForeignKey("termbank.User", models.PROTECT, null=True, related_name="+")

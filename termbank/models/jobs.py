@@ -8,6 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from termbank.models.files import Upload
+
 
 class Job(models.Model):
     class Status(models.TextChoices):
@@ -41,6 +43,7 @@ class Job(models.Model):
     log = models.TextField(blank=True)
     message = models.TextField(blank=True, help_text="The outcome, or the reason for failure.")
     result = models.JSONField(default=dict)
+    outcome = models.JSONField(null=True, help_text="Set by the commit after which only follow-ups are left.")
 
     created = models.DateTimeField(default=timezone.now)
     started = models.DateTimeField(null=True)
@@ -61,8 +64,26 @@ class Job(models.Model):
         return self.status in self.ACTIVE
 
     @property
+    def lacks_its_files(self) -> bool:
+        """Files that were refused are deleted, and others after a day. Trying again would be of no use."""
+        upload = self.arguments.get("upload")
+        return bool(upload) and not self.outcome and not Upload.objects.filter(pk=upload).exists()
+
+    @property
     def time_left(self) -> timedelta | None:
         return None if self.seconds_left is None else timedelta(seconds=round(self.seconds_left))
+
+
+class Debt(models.Model):
+    """A follow-up that a commit made necessary, and that has not finished."""
+
+    name = models.CharField(max_length=200, help_text="The name of its `FollowUp`.")
+    arguments = models.JSONField(default=dict)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    created = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Worker(models.Model):

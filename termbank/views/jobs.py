@@ -1,10 +1,13 @@
 """Jobs and workers."""
 
+from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from mcgnn.core.errors import UserError
+from termbank.files import downloads
 from termbank.jobs import queue, visibility
 from termbank.models import Job
 from termbank.people import access
@@ -36,8 +39,19 @@ def cancel(request: HttpRequest, job_id: int) -> HttpResponse:
 
 @require_POST
 def retry(request: HttpRequest, job_id: int) -> HttpResponse:
-    queue.retry(_job(request, job_id))
+    try:
+        queue.retry(_job(request, job_id))
+    except UserError as error:
+        messages.error(request, str(error))
     return redirect("job", job_id)
+
+
+def file(request: HttpRequest, job_id: int) -> HttpResponseBase:
+    try:
+        return downloads.of_job(_job(request, job_id), access.user_of(request))
+    except UserError as error:
+        messages.error(request, str(error))
+        return redirect("job", job_id)
 
 
 def _job(request: HttpRequest, job_id: int) -> Job:
