@@ -13,6 +13,7 @@ QUEUES = (DEFAULT_QUEUE, GPU_QUEUE)
 
 DECLARED_IN = [
     __name__,
+    "termbank.taxonomy.kinds",
     "termbank.suggestions.kinds",
     "termbank.concepts.kinds",
     "termbank.corpus.kinds",
