@@ -8,7 +8,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('termbank', '0006_from_review'),
+        ('termbank', '0007_guideline'),
     ]
 
     operations = [
