@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.models.terms import Batch
 from termbank.models import Corpus, Pair, Revision, User
+from termbank.models.corpus import Work
 
 
 class BlindPolicy(models.Model):
@@ -53,7 +54,7 @@ class Claim(models.Model):
         return f"{self.user} holds {self.pair}"
 
 
-class Flag(models.Model):
+class Flag(Work):
     """A question about a pair. The client chooses the id, so that sending it twice stores it once."""
 
     id = models.UUIDField(primary_key=True)

@@ -44,6 +44,12 @@ def is_in_use(policy: BlindPolicy) -> bool:
     return bool(_splits(policy) or policy.double_share or Opinion.objects.filter(pair__corpus=policy.pk).exists())
 
 
+def hidden_from(user: User, corpus_id: int) -> Q:
+    """The pairs whose suggestions this person's exports leave out. A curator, who sets the policy, gets them all."""
+    curates = (access.role_in(user, corpus_id) or 0) >= Role.CURATOR
+    return Q(pk__in=[]) if curates else awaiting(policy_of(corpus_id))
+
+
 def awaiting(policy: BlindPolicy) -> Q:
     """The pairs that wait for blind work. One with an opinion keeps waiting, whatever the policy has become."""
     chosen = Q(digest__lt=_threshold(policy)) | Q(Exists(Opinion.objects.filter(pair=OuterRef("pk"))))

@@ -2,22 +2,21 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, render
-from django.urls import reverse
-from django.utils.translation import get_language, gettext
+from django.utils.translation import get_language
 
 from annotation.api.review import shapes
-from annotation.review import claims, guideline, reading, workbench
+from annotation.review import claims, reading, workbench
+from annotation.views import occurrence_strings
 from annotation.views.review import editor_strings
 from annotation.views.review.forms import QueueFilters, ReadingPlace
-from termbank import taxonomy
 from termbank.corpus import corpora
 from termbank.models import Corpus, Document, Pair, Role
 from termbank.people import access
+from termbank.taxonomy import guideline
+from termbank.views import scripting
 
 READING_PAGE = 200
 
@@ -38,7 +37,9 @@ def pair_page(request: HttpRequest, pair_id: int) -> HttpResponse:
 def _editor(request: HttpRequest, corpus: Corpus, filters: QueueFilters, pair: Pair | None) -> HttpResponse:
     progress = corpora.progress([corpus])[corpus.pk]
     item = pair and shapes.WorkbenchItem(workbench.items(access.user_of(request), [pair])[0]).data
-    config = script_config(request, corpus, filters=filters.for_api(), pair=item)
+    config = script_config(
+        request, corpus, filters=filters.for_api(), pair=item, claimSeconds=claims.DURATION.total_seconds()
+    )
     context = {
         "corpus": corpus,
         "filters": filters,
@@ -70,30 +71,4 @@ def read(request: HttpRequest, corpus_id: int) -> HttpResponse:
 
 
 def script_config(request: HttpRequest, corpus: Corpus, **values: Any) -> dict[str, Any]:
-    """What the page's script needs to know."""
-    user = access.user_of(request)
-    role = access.role_in(user, corpus.pk) or Role.VIEWER
-    get_token(request)  # sets the cookie that the script reads
-    in_chinese = (get_language() or "").startswith("zh")
-    return {
-        **values,
-        "corpus": corpus.pk,
-        "user": user.username,
-        # Another installation may have served this address before, with the same ids for other people and pairs.
-        "account": f"{user.pk}-{user.date_joined.timestamp():.3f}",
-        "reviews": role >= Role.REVIEWER,
-        "curates": role >= Role.CURATOR,
-        "claimSeconds": claims.DURATION.total_seconds(),
-        "csrfCookie": settings.CSRF_COOKIE_NAME,
-        "api": reverse("api-queue", args=[0]).removesuffix("corpora/0/queue/"),
-        "urls": {
-            **{name: reverse(name, args=[corpus.pk]) for name in ("corpus", "review", "reading", "repair")},
-            "pair": reverse("pair", args=[0]),
-            "login": reverse("login"),
-        },
-        "categories": [
-            {"code": c.code, "name": c.name, "definition": c.definition_zh if in_chinese else c.definition_en}
-            for c in taxonomy.load().active
-        ],
-        "strings": {text: gettext(text) for text in editor_strings.STRINGS if gettext(text) != text},
-    }
+    return scripting.script_config(request, corpus, editor_strings.STRINGS + occurrence_strings.STRINGS, **values)

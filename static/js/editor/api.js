@@ -1,15 +1,22 @@
 // Requests to the REST API, and what the page was told by the server.
 
 export const config = JSON.parse(document.getElementById("config").textContent);
+/** @param {number} id */
 export const pairUrl = (id) => config.urls.pair.replace("/0/", `/${id}/`);
 
 const TIMEOUT = 20_000;
 
 /** `status` is 0 if the server gave no answer. */
 export class Failure extends Error {
+  /**
+   * @param {number} status
+   * @param {{ code?: string, message?: string, details?: any }} [error]
+   */
   constructor(status, { code = "", message = "", details = null } = {}) {
     super(message);
-    Object.assign(this, { status, code, details });
+    this.status = status;
+    this.code = code;
+    this.details = details;
   }
 
   /** "away" and "login" pass by themselves, so the request is worth repeating. */
@@ -21,6 +28,13 @@ export class Failure extends Error {
   }
 }
 
+/**
+ * @param {string} method
+ * @param {string} path below the API's root
+ * @param {object} [data] the query of a GET, or the body of a POST
+ * @param {{ timeout?: number, keepalive?: boolean }} [options]
+ * @returns {Promise<any>} the answer; a Failure is thrown
+ */
 export async function call(method, path, data, options = {}) {
   // Read each time, because logging in again in another tab changes it.
   const token = document.cookie.split("; ").find((cookie) => cookie.startsWith(`${config.csrfCookie}=`));

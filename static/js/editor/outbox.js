@@ -5,17 +5,22 @@ import { call } from "./api.js";
 import { Shelf } from "./shelf.js";
 
 const RETRY = 2000;
+const laneOf = (entry) => entry.lane ?? entry.pair.id;
 
 export class Outbox {
-  shelf = new Shelf("outbox");
   /** Why nothing gets through: "", "away" or "login". */
   obstacle = "";
   #sending = null;
   #timer;
 
-  /** `onAnswer(entry, answer)` hears of each success, `onChange()` of anything else worth showing. */
-  constructor(onAnswer, onChange) {
+  /**
+   * @param {(entry: any, answer: any) => void} onAnswer hears of each answer; that of a refused entry is null
+   * @param {() => void} onChange hears of anything else worth showing
+   * @param {string} name keeps one kind of page's entries apart from another's
+   */
+  constructor(onAnswer, onChange, name = "outbox") {
     Object.assign(this, { onAnswer, onChange });
+    this.shelf = new Shelf(name);
   }
 
   get entries() {
@@ -26,7 +31,10 @@ export class Outbox {
     return this.entries.filter((entry) => !entry.problem);
   }
 
-  /** An entry is { path, body, pair }. One that the server turns down stays, with a `problem`, until it is removed. */
+  /**
+   * An entry is { path, body } with a `lane` or a `pair`. Those of one lane or pair are sent in order.
+   * One that the server turns down stays, with a `problem`, until it is removed.
+   */
   add(entry) {
     const order = Math.max(0, ...this.entries.map((each) => each.order)) + 1;
     this.shelf.put(entry.body.id, { ...entry, order });
@@ -47,22 +55,22 @@ export class Outbox {
 
   async #send() {
     clearTimeout(this.#timer);
-    // A save that the server fails on holds up only the later ones of its own pair.
+    // A save that the server fails on holds up only the later ones of its own lane.
     const held = new Set();
     let obstacle = "";
-    for (let entry; (entry = this.waiting.find(({ pair }) => !held.has(pair.id)));) {
+    for (let entry; (entry = this.waiting.find((each) => !held.has(laneOf(each))));) {
       try {
         const answer = await call("POST", entry.path, entry.body);
         this.shelf.remove(entry.body.id);
         this.onAnswer(entry, answer);
-      } catch ({ kind, status, message, details }) {
+      } catch ({ kind, status, code, message, details }) {
         if (kind === "away" || kind === "login") {
           obstacle = kind;
-          held.add(entry.pair.id);
+          held.add(laneOf(entry));
           if (status === 500) continue;
           break;
         }
-        const failed = { ...entry, problem: { kind, message, details } };
+        const failed = { ...entry, problem: { kind, code, message, details } };
         this.shelf.put(entry.body.id, failed);
         this.onAnswer(failed, null);
       }

@@ -1,18 +1,23 @@
-// Parts that the editor and the candidates page share.
+// Parts that the pages drawn by a script share.
 
 import htm from "../../vendor/htm/htm.js";
-import { Component, createRef, h } from "../../vendor/preact/preact.js";
+import * as preact from "../../vendor/preact/preact.js";
 import { call, config } from "./api.js";
 
-export { Component };
-export { render } from "../../vendor/preact/preact.js";
+// The vendored file is minified, so its types are taken from the package.
+export const { Component, createRef, h, render } = /** @type {typeof import("preact")} */ (preact);
+/** @type {(strings: TemplateStringsArray, ...values: unknown[]) => import("preact").VNode} */
 export const html = htm.bind(h);
 export const LANGUAGES = { zh: "zh-Hans", en: "en" };
 
-/** Translate, and fill in {names}. Every text given here is listed in annotation/views/editor_strings.py. */
+/**
+ * Translate, and fill in {names}. The page's view lists each text, and gives the list to `script_config`.
+ * @type {(text: string, values?: Record<string, unknown>) => string}
+ */
 export const t = (text, values = {}) => (config.strings[text] ?? text).replace(/\{(\w+)\}/g, (_, name) => values[name]);
 
-export const categoryName = (code) => config.categories.find((category) => category.code === code)?.name ?? code;
+/** @type {(code: string) => string} */
+export const categoryName = (code) => config.categoryNames[code] ?? code;
 export const percent = (share) => `${Math.round(share * 100)}%`;
 export const when = (moment) =>
   new Date(moment).toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
