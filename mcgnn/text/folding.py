@@ -138,6 +138,12 @@ def english_key(term: str) -> str:
     return _WORD.sub(lambda word: _word_key(word[0]), _JOINING_HYPHEN.sub(" ", folded))
 
 
+def beginnings(key: str) -> set[str]:
+    """Every word that has this key begins with one of these, so an index of words can find them all."""
+    stem = "pal" if key.startswith("pale") else (key.removesuffix("y") or key)[:4]
+    return {stem, *(plural for plural, one in _IRREGULAR.items() if one == key and not plural.startswith(stem))}
+
+
 def citation_form(spellings: Iterable[str], *, is_name: bool = False) -> str:
     """The form to list for an English term, given the ways in which it was written: "morpheme" for "Morphemes".
 

@@ -5,6 +5,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from mcgnn.core.glossary import Entry
+from mcgnn.text.folding import beginnings
 from mcgnn.text.languages import LANGUAGES
 from mcgnn.text.matching import Matcher
 from termbank.keys import holds_term, lead_of, leads_in, term_key
@@ -76,3 +77,10 @@ def test_the_matcher_finds_a_term_exactly_where_the_text_holds_its_key(side, bef
     assert all(term_key(side, each) == key for each in found)
     assert not found or lead_of(side, term) in leads_in(side, text)
     assert LANGUAGES[side].keyed(text).key == LANGUAGES[side].key(text)
+
+
+@pytest.mark.parametrize(
+    "word", ["feet", "foci", "axes", "skies", "palaeography", "colours", "centre", "nominalised", "y"]
+)
+def test_a_word_begins_as_its_key_says(word):
+    assert word.startswith(tuple(beginnings(term_key("en", word))))
