@@ -1,6 +1,5 @@
 """Writing the termbase to a file, from one snapshot, with only the sentences that the person may see."""
 
-import tempfile
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,20 +10,19 @@ from django.http import FileResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from django_stubs_ext import StrOrPromise
 
 from mcgnn.core.errors import UserError
 from termbank import taxonomy
 from termbank.concepts import browsing, evidence, rules, storage
+from termbank.concepts.importing import categories
 from termbank.db.bulk import chunks
 from termbank.db.transactions import snapshot
+from termbank.files import downloads
 from termbank.formats import markup, spreadsheets
 from termbank.formats.notes import Notes
-from termbank.formats.terms import table, tbx_writer
-from termbank.formats.terms.records import APPROVED, ConceptRecord
-from termbank.models import Category, Concept, User
-
-Counted = Iterable[tuple[ConceptRecord, int]]
+from termbank.formats.terms import table_writer, tbx_writer
+from termbank.formats.terms.records import APPROVED, ConceptRecord, Exported
+from termbank.models import Category, Classification, Concept, User
 
 
 @dataclass(frozen=True)
@@ -38,44 +36,50 @@ class Selection:
 
 
 @dataclass(frozen=True)
-class Format:
-    title: StrOrPromise
-    extension: str
-    media_type: str
-    write: Callable[[Counted, Collection[str], IO[bytes], Notes], None]
+class Contents:
+    """What goes into a file. `concepts` can be gone through once, so the rest says beforehand what is in it."""
+
+    concepts: Iterable[Exported]
+    uids: Collection[str]
+    categories: Collection[str]
 
 
-def _write_tbx(
-    edition: tbx_writer.Edition, concepts: Counted, uids: Collection[str], out: IO[bytes], notes: Notes
-) -> None:
-    names = dict(Category.objects.values_list("code", "name_en"))
+@dataclass(frozen=True)
+class Format(downloads.Format):
+    write: Callable[[Contents, IO[bytes], Notes], None]
+
+
+def _write_tbx(edition: tbx_writer.Edition, contents: Contents, out: IO[bytes], notes: Notes) -> None:
+    described = {row["code"]: row for row in Category.objects.values(*categories.DESCRIBED)}
+    lineages = map(taxonomy.load().lineage, sorted(contents.categories))
+    used = dict.fromkeys(code for lineage in lineages for code in reversed(lineage))
 
     def named() -> Iterator[ConceptRecord]:
-        for record, _count in concepts:
+        for record in (concept.record for concept in contents.concepts):
             texts = [record.note, record.source]
             texts += (text for term in record.terms for text in (term.text, term.note, term.source))
             texts += (text for one in record.definitions + record.contexts for text in (one.text, one.source))
             if markup.ILLEGAL.search("".join(texts)):
                 notes.add(_("Concepts with a character that XML cannot hold, now U+FFFD"), record.uid)
-            yield replace(record, categories=tuple(names[code] for code in record.categories))
+            yield replace(record, categories=tuple(described[code]["name_en"] for code in record.categories))
 
-    tbx_writer.write(edition, named(), uids, out)
+    tbx_writer.write(edition, named(), contents.uids, out, [described[code] for code in used])
 
 
 def _write_table(
-    writer: Callable[[Counted, IO[bytes]], None], concepts: Counted, uids: Collection[str], out: IO[bytes], notes: Notes
+    writer: Callable[[Iterable[Exported], IO[bytes]], None], contents: Contents, out: IO[bytes], notes: Notes
 ) -> None:
-    def noted() -> Iterator[tuple[ConceptRecord, int]]:
-        for record, count in concepts:
-            if any(term.source or term.note for term in record.terms):
-                notes.add(_("Concepts whose terms have sources or notes, which only TBX holds"), record.title)
-            yield record, count
+    def noted() -> Iterator[Exported]:
+        for concept in contents.concepts:
+            if any(term.source or term.note for term in concept.stored.terms):
+                notes.add(_("Concepts whose terms have sources or notes, which only TBX holds"), concept.stored.title)
+            yield concept
 
     writer(noted(), out)
 
 
-def _write_glossary(concepts: Counted, uids: Collection[str], out: IO[bytes], notes: Notes) -> None:
-    records = [record for record, _count in concepts]
+def _write_glossary(contents: Contents, out: IO[bytes], notes: Notes) -> None:
+    records = [concept.record for concept in contents.concepts]
     names = {category.code: str(category) for category in Category.objects.all()}
     titles = {record.uid: record.title for record in records}
     entries = [
@@ -94,60 +98,62 @@ def _write_glossary(concepts: Counted, uids: Collection[str], out: IO[bytes], no
 FORMATS = {
     "tbx": Format("TBX-Basic 2019", "tbx", tbx_writer.MEDIA_TYPE, partial(_write_tbx, tbx_writer.TBX_2019)),
     "tbx2008": Format("TBX-Basic 2008", "tbx", tbx_writer.MEDIA_TYPE, partial(_write_tbx, tbx_writer.TBX_2008)),
-    "xlsx": Format("Excel (XLSX)", "xlsx", spreadsheets.XLSX_TYPE, partial(_write_table, table.write_xlsx)),
-    "csv": Format("CSV", "csv", spreadsheets.CSV_TYPE, partial(_write_table, table.write_csv)),
+    "xlsx": Format("Excel (XLSX)", "xlsx", spreadsheets.XLSX_TYPE, partial(_write_table, table_writer.write_xlsx)),
+    "csv": Format("CSV", "csv", spreadsheets.CSV_TYPE, partial(_write_table, table_writer.write_csv)),
     "html": Format(gettext_lazy("Printable glossary (HTML)"), "html", "text/html; charset=utf-8", _write_glossary),
 }
 
 
 def write(format_name: str, out: IO[bytes], selection: Selection, user: User | None) -> list[str]:
     """Returns what to tell the user. With nothing to export, a `UserError` says why."""
-    if format_name not in FORMATS:
-        raise UserError(_("The formats are: %(names)s.") % {"names": ", ".join(FORMATS)})
-    notes = Notes()
+    kind, notes = _format(format_name), Notes()
     with snapshot():
         if selection.category and not taxonomy.load().code_for(selection.category):
             raise UserError(_("There is no category %(name)r.") % {"name": selection.category})
-        uids, concepts = _starter(selection) if selection.starter else _termbase(selection, user)
-        if not uids:
+        contents = _starter(selection) if selection.starter else _termbase(selection, user)
+        if not contents.uids:
             raise UserError(_why_empty(selection))
-        FORMATS[format_name].write(concepts, uids, out, notes)
-    return [_("Concepts exported: %(count)d") % {"count": len(uids)}, *notes.lines()]
+        kind.write(contents, out, notes)
+    return [_("Concepts exported: %(count)d") % {"count": len(contents.uids)}, *notes.lines()]
 
 
 def download(format_name: str, selection: Selection, user: User) -> tuple[FileResponse, list[str]]:
-    file = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
-    try:
-        lines = write(format_name, file, selection, user)
-    except BaseException:
-        file.close()
-        raise
-    file.seek(0)
-    kind = FORMATS[format_name]
-    name = f"{'starter-model-written' if selection.starter else 'termbase'}.{kind.extension}"
-    return FileResponse(file, as_attachment=True, filename=name, content_type=kind.media_type), lines
+    stem = "starter-model-written" if selection.starter else "termbase"
+    return downloads.download(stem, _format(format_name), lambda out: write(format_name, out, selection, user))
 
 
-def _termbase(selection: Selection, user: User | None) -> tuple[set[str], Counted]:
+def _format(name: str) -> Format:
+    if name not in FORMATS:
+        raise UserError(_("The formats are: %(names)s.") % {"names": ", ".join(FORMATS)})
+    return FORMATS[name]
+
+
+def _termbase(selection: Selection, user: User | None) -> Contents:
     found = browsing.find(user, state="" if selection.every_state else APPROVED, category=selection.category)
     uids = dict(found.values_list("pk", "uid"))
+    codes = Classification.objects.filter(concept__in=found.order_by().values("pk")).values_list("category", flat=True)
 
-    def counted() -> Iterator[tuple[ConceptRecord, int]]:
+    def concepts() -> Iterator[Exported]:
         for chunk in chunks(uids, 500):
             for row in browsing.rows(chunk, user):
-                contexts = (*row.record.contexts, *evidence.quotations(row.record, user)) if selection.contexts else ()
-                yield replace(row.record, contexts=contexts, cited=()), row.count
+                if selection.contexts:
+                    yield Exported(
+                        replace(row.record, cited=()), row.count, tuple(evidence.quotations(row.record, user))
+                    )
+                else:
+                    yield Exported(replace(row.record, contexts=(), cited=()), row.count)
 
-    return set(uids.values()), counted()
+    return Contents(concepts(), set(uids.values()), set(codes.distinct()))
 
 
-def _starter(selection: Selection) -> tuple[set[str], Counted]:
-    categories = taxonomy.load()
+def _starter(selection: Selection) -> Contents:
+    known = taxonomy.load()
     records = [
-        storage.completed(rules.checked(replace(record, uid=f"starter-{at + 1}"), categories))
+        storage.completed(rules.checked(replace(record, uid=f"starter-{at + 1}"), known))
         for at, record in browsing.find_in_starter(category=selection.category)
     ]
-    return {record.uid for record in records}, [(record, 0) for record in records]
+    codes = {code for record in records for code in record.categories}
+    return Contents(map(Exported, records), {record.uid for record in records}, codes)
 
 
 def _why_empty(selection: Selection) -> str:

@@ -4,4 +4,6 @@ from django.utils.translation import gettext_noop
 
 from termbank.jobs.kinds import Kind
 
-IMPORT = Kind("import-terms", gettext_noop("Import terms"), "termbank.concepts.importing.run_import")
+IMPORT = Kind("import-terms", gettext_noop("Import terms"), "termbank.concepts.importing.jobs.run_import")
+PREVIEW = Kind("preview-terms", gettext_noop("Preview terms"), "termbank.concepts.importing.jobs.run_preview")
+UNDO_IMPORT = Kind("undo-terms", gettext_noop("Undo an import of terms"), "termbank.concepts.importing.undo.run_undo")

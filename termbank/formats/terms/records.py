@@ -1,7 +1,7 @@
 """A concept as a value: what files hold, what editors submit and what the history keeps."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from mcgnn.core.pairs import Side
@@ -28,6 +28,12 @@ class TermRecord:
     note: str = ""
     uid: str = ""
     kind: str = ""
+
+
+def one_preferred(term: TermRecord, earlier: Iterable[TermRecord]) -> TermRecord:
+    """Sections for zh-CN and zh-TW may each have a preferred term: the first keeps that."""
+    is_taken = any(one.language == term.language and one.status == PREFERRED for one in earlier)
+    return replace(term, status=ADMITTED) if is_taken and term.status == PREFERRED else term
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,3 +96,16 @@ class ConceptRecord:
             **{name: tuple(map(tuple, data[name])) for name in ("relations", "cited")},
         }
         return cls(**{**data, **nested})
+
+
+@dataclass(frozen=True, slots=True)
+class Exported:
+    """A concept on its way into a file, with the sentences quoted for it from a corpus."""
+
+    stored: ConceptRecord
+    occurrences: int = 0
+    quotations: tuple[Passage, ...] = ()
+
+    @property
+    def record(self) -> ConceptRecord:
+        return replace(self.stored, contexts=self.stored.contexts + self.quotations)

@@ -1,22 +1,23 @@
 """Reads TBX of 2008 (tig and ntig) and of 2019 (DCA and DCT style), in any dialect."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import IO, NamedTuple
+from contextlib import suppress
+from typing import IO, Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from mcgnn.core.errors import InputError
 from mcgnn.core.pairs import SIDES, Side
 from termbank.formats import markup
 from termbank.formats.languages import side_of_tag, side_of_text, wrong_languages
 from termbank.formats.markup import Element, name_of
 from termbank.formats.notes import Notes
 from termbank.formats.terms import records, words
+from termbank.formats.terms.entries import Reading
 from termbank.formats.terms.records import ConceptRecord, Passage, TermRecord
-from termbank.formats.terms.tbx_writer import MARK
+from termbank.formats.terms.tbx_writer import CATEGORY, MARK, ORIGIN
 
 _LANGUAGES = ("langSec", "langSet")
 _TERMS = ("termSec", "tig", "ntig")
@@ -32,6 +33,8 @@ _RELATIONS = {
     "relatedConcept": records.RELATED,
     "crossReference": records.RELATED,
 }
+_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+_INDENTATION = re.compile(r"\n(?:\t|  )[ \t]*")
 _OWN_NOTE = re.compile(f"{MARK}(state|everyday|pinyin|traditional|status): (.*)")
 
 
@@ -51,14 +54,37 @@ class _Items(defaultdict[str, list[_Item]]):
         return separator.join(item.text for name in names for item in self[name])
 
 
-def read(file: IO[bytes], notes: Notes) -> Iterator[ConceptRecord]:
-    if (root := markup.root_name(file)) not in ("tbx", "martif"):
-        raise InputError(_("this is not a TBX file: its root element is <%(name)s>") % {"name": root})
+def read(file: IO[bytes], reading: Reading) -> Iterator[ConceptRecord]:
     tags: set[str] = set()
-    for entry in markup.elements(file, ("conceptEntry", "termEntry")):
-        yield _concept(entry, tags, notes)
+    is_own = False
+    for element in markup.elements(file, ("sourceDesc", "conceptEntry", "termEntry")):
+        if name_of(element) == "sourceDesc":
+            lines = [markup.text_of(paragraph).strip() for paragraph in element]
+            is_own = is_own or ORIGIN in lines
+            reading.categories += _categories(lines)
+        else:
+            if not is_own:
+                unwrap(element)
+            yield _concept(element, tags, reading.notes)
     if tags and not set(map(side_of_tag, tags)) >= set(SIDES):
         raise wrong_languages(tags)
+
+
+def unwrap(entry: Element) -> None:
+    """In other tools' files, a line break with indentation after it comes from the layout of the XML."""
+    for element in entry.iter():
+        if element.get(_SPACE) != "preserve" and element.text and "\n" in element.text:
+            element.text = _INDENTATION.sub(" ", element.text)
+        if element.tail and "\n" in element.tail:
+            element.tail = _INDENTATION.sub(" ", element.tail)
+
+
+def _categories(lines: list[str]) -> Iterator[dict[str, Any]]:
+    """A line that someone has spoilt is passed over, and its category is then an unknown one like any other."""
+    for line in lines:
+        with suppress(ValueError, RecursionError):
+            if line.startswith(CATEGORY) and isinstance(found := json.loads(line.removeprefix(CATEGORY)), dict):
+                yield found
 
 
 def _concept(entry: Element, tags: set[str], notes: Notes) -> ConceptRecord:
@@ -104,7 +130,6 @@ def _concept(entry: Element, tags: set[str], notes: Notes) -> ConceptRecord:
 
 
 def _term(side: Side, own: _Items, earlier: list[TermRecord]) -> TermRecord:
-    """Sections for zh-CN and zh-TW may each have a preferred one: the first keeps that."""
     element = own["term"][0].element
     section = next(ancestor for ancestor in element.iterancestors() if name_of(ancestor) in _TERMS)
     term = TermRecord(
@@ -117,10 +142,9 @@ def _term(side: Side, own: _Items, earlier: list[TermRecord]) -> TermRecord:
         source=own.joined("; ", "source"),
         note=own.joined("\n\n", "note", "usageNote"),
         uid=words.uid(element.get("id") or section.get("id") or ""),
+        kind=words.kind(own.first("termType")),
     )
-    if term.status == records.PREFERRED and any(t.language == side and t.status == term.status for t in earlier):
-        term = replace(term, status=records.ADMITTED)
-    return term
+    return records.one_preferred(term, earlier)
 
 
 def _items(level: Element) -> _Items:
@@ -146,8 +170,7 @@ def _category(element: Element) -> str:
 
 
 def _text(element: Element) -> str:
-    """A line break with indentation after it comes from the layout of the file."""
-    return re.sub(r"\n(?:\t|  )[ \t]*", " ", markup.text_of(element, without=("bpt", "ept", "ph"))).strip()
+    return markup.text_of(element, without=("bpt", "ept", "ph")).strip()
 
 
 def _side(item: _Item) -> Side:

@@ -1,10 +1,11 @@
 """Writes TBX-Basic, in the edition of 2019 (DCA style) or of 2008.
 
 The dialect has no field for a concept's state, pinyin or a traditional form. They go in notes that begin with `MARK`,
-which other tools show and `tbx_reader` turns back.
+which other tools show and `tbx_reader` turns back. The header describes the categories in the same way.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+import json
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import IO
 
@@ -14,8 +15,8 @@ from termbank.formats.terms.records import APPROVED, OBSOLETE, ConceptRecord, Pa
 
 MARK = "Termbank "
 MEDIA_TYPE = "application/x-tbx+xml"
-
-_DESCRIPTION = "<fileDesc><sourceDesc><p>Exported from Termbank</p></sourceDesc></fileDesc>"
+ORIGIN = "Exported from Termbank"
+CATEGORY = f"{MARK}category: "
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,7 @@ class Edition:
 
 
 TBX_2019 = Edition(
-    '<tbx type="TBX-Basic" style="dca" xml:lang="en" xmlns="urn:iso:std:iso:30042:ed-2">\n'
-    f"<tbxHeader>{_DESCRIPTION}</tbxHeader>",
+    '<tbx type="TBX-Basic" style="dca" xml:lang="en" xmlns="urn:iso:std:iso:30042:ed-2">\n<tbxHeader>{}</tbxHeader>',
     "tbx",
     "conceptEntry",
     "langSec",
@@ -37,7 +37,7 @@ TBX_2019 = Edition(
 )
 TBX_2008 = Edition(
     '<!DOCTYPE martif SYSTEM "TBXBasiccoreStructV02.dtd">\n<martif type="TBX-Basic" xml:lang="en">\n'
-    f'<martifHeader>{_DESCRIPTION}<encodingDesc><p type="XCSURI">TBXBasicXCSV02.xcs</p></encodingDesc></martifHeader>',
+    '<martifHeader>{}<encodingDesc><p type="XCSURI">TBXBasicXCSV02.xcs</p></encodingDesc></martifHeader>',
     "martif",
     "termEntry",
     "langSet",
@@ -45,9 +45,18 @@ TBX_2008 = Edition(
 )
 
 
-def write(edition: Edition, concepts: Iterable[ConceptRecord], uids: Collection[str], out: IO[bytes]) -> None:
+def write(
+    edition: Edition,
+    concepts: Iterable[ConceptRecord],
+    uids: Collection[str],
+    out: IO[bytes],
+    categories: Iterable[Mapping[str, object]] = (),
+) -> None:
     """`uids` are those of all the concepts, since a cross-reference must not lead out of the file."""
-    out.write(f'<?xml version="1.0" encoding="UTF-8"?>\n{edition.opening}\n<text><body>\n'.encode())
+    lines = [ORIGIN, *(CATEGORY + json.dumps(category, ensure_ascii=False) for category in categories)]
+    paragraphs = "\n".join(f"<p>{escape(line)}</p>" for line in lines)
+    opening = edition.opening.format(f"<fileDesc><sourceDesc>{paragraphs}</sourceDesc></fileDesc>")
+    out.write(f'<?xml version="1.0" encoding="UTF-8"?>\n{opening}\n<text><body>\n'.encode())
     term_ids: set[str] = set()
     for record in concepts:
         out.write("".join(f"{line}\n" for line in _concept(edition, record, uids, term_ids)).encode())
@@ -90,6 +99,8 @@ def _term(term: TermRecord, contexts: Iterable[Passage], *, obsolete: bool) -> I
     """Other tools know no obsolete concepts, so the terms of one are marked as superseded."""
     if term.part_of_speech:
         yield f'<termNote type="partOfSpeech">{term.part_of_speech}</termNote>'
+    if term.kind:
+        yield f'<termNote type="termType">{term.kind}</termNote>'
     yield f'<termNote type="administrativeStatus">{"superseded" if obsolete else term.status}Term-admn-sts</termNote>'
     yield from (_passage("context", context) for context in contexts)
     own = {"pinyin": term.pinyin, "traditional": term.traditional, "status": term.status if obsolete else ""}

@@ -3,10 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from django.utils.translation import gettext as _
-
 from termbank.formats.columns import header_key
-from termbank.formats.terms.records import ADMITTED, APPROVED, DEPRECATED, OBSOLETE, PREFERRED, PROPOSED
+from termbank.formats.terms.records import ABBREVIATION, ADMITTED, APPROVED, DEPRECATED, OBSOLETE, PREFERRED, PROPOSED
 
 _XML_NAME = re.compile("[^A-Za-z0-9_.\u4e00-\u9fa5-]")
 
@@ -39,6 +37,8 @@ _PARTS_OF_SPEECH = _table(
         "adverb": "adv 副 副词",
     }
 )
+_SHORT_FORMS = {"abbreviation", "abbreviatedform", "acronym", "initialism", "shortform", "缩写", "缩略语", "简称"}
+_ANSWERS = dict.fromkeys(("1", "true", "yes", "是"), True) | dict.fromkeys(("0", "false", "no", "否"), False)
 
 
 def state(word: str) -> str | None:
@@ -53,11 +53,15 @@ def part_of_speech(word: str) -> str:
     return _PARTS_OF_SPEECH.get(header_key(word), "other") if word.strip() else ""
 
 
+def kind(word: str) -> str:
+    return ABBREVIATION if header_key(word) in _SHORT_FORMS else ""
+
+
+def yes_or_no(word: str) -> bool | None:
+    return _ANSWERS.get(word.strip().lower())
+
+
 def uid(given: str) -> str:
     """An id that TBX can hold. Those that it already can stay as they are."""
     name = _XML_NAME.sub(lambda found: f"_{ord(found[0]):x}", given.strip())[:200]
     return f"c{name}" if re.match("[0-9.-]", name) else name
-
-
-def at_line(line: int | None) -> str:
-    return _("line %(number)s") % {"number": line}

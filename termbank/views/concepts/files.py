@@ -3,15 +3,22 @@
 import uuid
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 
-from mcgnn.core.errors import InputError, UserError
+from mcgnn.core.errors import UserError
 from termbank import taxonomy
-from termbank.concepts import exporting, importing
+from termbank.concepts import exporting, importing, storage
+from termbank.concepts.importing import categories, undo
 from termbank.files import uploads
-from termbank.models import Concept, Upload
+from termbank.formats.terms.entries import Choices
+from termbank.models import Concept, Job, Upload
+from termbank.models.glossary_files import TermImport
 from termbank.people import access
+from termbank.views.concepts import file_choices
+
+NAMED = 50  # of the concepts that an undo removes, keeps or changes
 
 
 def choose_file(request: HttpRequest) -> HttpResponse:
@@ -23,24 +30,49 @@ def choose_file(request: HttpRequest) -> HttpResponse:
             return redirect("terms-preview", upload.pk)
         except UserError as refusal:
             error = str(refusal)
-    return render(request, "concepts/import.html", {"error": error}, status=400 if error else 200)
+    page = Paginator(TermImport.objects.select_related("user").order_by("-pk"), 10).get_page(request.GET.get("page"))
+    return render(request, "concepts/import.html", {"error": error, "page": page}, status=400 if error else 200)
 
 
 def preview(request: HttpRequest, upload_id: uuid.UUID) -> HttpResponse:
     user = access.user_of(request)
     access.require_editor(user)
     upload = get_object_or_404(Upload, pk=upload_id, user=user)
+    choices = file_choices.chosen(request.POST)
     if "start" in request.POST:
-        return redirect("job", importing.start(upload).pk)
+        return redirect("job", importing.start(upload, choices).pk)
     if "discard" in request.POST:
         uploads.remove(upload)
         return redirect("terms-import")
-    try:
-        with uploads.opened(upload, 0) as file:
-            report = importing.preview(file)
-    except InputError as error:
-        return render(request, "concepts/import.html", {"error": str(error)}, status=400)
-    return render(request, "concepts/preview.html", {"upload": upload, "report": report, "lines": report.lines()})
+    if request.method == "GET" and (job := importing.latest_preview(upload)):
+        if job.status != Job.Status.SUCCEEDED:
+            return render(request, "concepts/preview.html", {"upload": upload, "job": job})
+        report, choices = job.result["preview"], Choices(**job.arguments["choices"])
+    elif isinstance(report := importing.preview_of(upload, choices), Job):
+        return redirect("terms-preview", upload.pk)
+    context = {
+        "upload": upload,
+        "report": report,
+        "categories": taxonomy.load().choices(),
+        "may_add": categories.may_add(user),
+        **file_choices.controls(report, choices),
+    }
+    return render(request, "concepts/preview.html", context)
+
+
+def undo_import(request: HttpRequest, term_import_id: int) -> HttpResponse:
+    user = access.user_of(request)
+    access.require_editor(user)
+    batch = get_object_or_404(TermImport, pk=term_import_id)
+    if batch.undone:
+        return redirect("terms-import")
+    if request.method == "POST":
+        return redirect("job", undo.start(batch, user).pk)
+    groups = {
+        name: {"count": found.count(), "first": storage.load(found.values_list("pk", flat=True)[:NAMED]).items()}
+        for name, found in vars(undo.effect(batch)).items()
+    }
+    return render(request, "concepts/undo_import.html", {"batch": batch, **groups})
 
 
 def export(request: HttpRequest) -> HttpResponseBase:
@@ -63,7 +95,7 @@ def export(request: HttpRequest) -> HttpResponseBase:
     context = {
         "error": error,
         "formats": exporting.FORMATS,
-        "categories": taxonomy.load().active,
+        "categories": taxonomy.load().choices(),
         "approved": Concept.objects.filter(state=Concept.State.APPROVED).count(),
         "total": Concept.objects.count(),
     }

@@ -12,9 +12,9 @@ from mcgnn.core.errors import InputError, UserError
 from mcgnn.core.pairs import Pair as Text
 from termbank import taxonomy
 from termbank.concepts import editing, exporting, importing, rules
-from termbank.formats.notes import Notes
-from termbank.formats.terms import reading, table, tbx_writer
-from termbank.formats.terms.records import ConceptRecord, Passage, TermRecord
+from termbank.formats.terms import reading, table_writer, tbx_writer
+from termbank.formats.terms.entries import Reading
+from termbank.formats.terms.records import ConceptRecord, Exported, Passage, TermRecord
 from termbank.models import Concept, ConceptChange, Pair, Role
 from tests.support.corpora import INPUTS, make_corpus, make_user
 from tests.support.terms import add, change, concept_id, concepts, export_terms, import_terms, review
@@ -50,7 +50,7 @@ TBX_DCT = """<tbx type="TBX-Basic" style="dct" xmlns="urn:iso:std:iso:30042:ed-2
 
 
 def outcome(report):
-    return report.counts["added"], report.matched, report.counts["skipped"]
+    return tuple(report.totals.values())
 
 
 def workbook(*sheets):
@@ -165,7 +165,7 @@ def test_another_file_that_uses_the_same_id_does_not_overwrite_the_concept():
         (TBX_2008.replace("zh_CN", "fr"), "EN-gb, de, fr"),
         (TBX_2008[:-30], "cut short"),
         ('<!DOCTYPE tbx [<!ENTITY a "b">]><tbx>&a;</tbx>', "entities"),
-        ('<?xml version="1.0"?><tmx/>', "not a TBX file"),
+        ('<?xml version="1.0"?><tmx/>', "not a TBX or MultiTerm file"),
         ("<tbx/>", "no concepts"),
         ("one,two\nthree,four\n", "no column holds Chinese"),
         ('zh,en\n声母,initial\n韵母,"final', "not closed"),
@@ -302,9 +302,9 @@ def test_any_terms_survive_every_format(zh, en, note):
     categories = taxonomy.load()
     record = rules.checked(ConceptRecord(terms, "c1", note=note, definitions=(Passage("en", note, note),)), categories)
     for write in (
-        lambda out: table.write_csv([(record, 0)], out),
-        lambda out: table.write_xlsx([(record, 0)], out),
+        lambda out: table_writer.write_csv([Exported(record)], out),
+        lambda out: table_writer.write_xlsx([Exported(record)], out),
         lambda out: tbx_writer.write(tbx_writer.TBX_2019, [record], {"c1"}, out),
     ):
         write(file := io.BytesIO())
-        assert [rules.checked(one, categories) for one in reading.read(file, Notes())] == [record]
+        assert [rules.checked(one.record, categories) for one in reading.read(file, Reading())] == [record]

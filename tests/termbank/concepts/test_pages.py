@@ -116,7 +116,7 @@ def test_a_copy_from_the_starter_is_only_proposed_and_says_where_it_came_from(ed
 
 def test_a_file_that_cannot_be_read_gets_its_cause(editor):
     response = editor.post(reverse("terms-import"), {"file": SimpleUploadedFile("a.csv", b"one,two\n1,2")}, follow=True)
-    assert "a.csv: no column holds Chinese text" in response.text
+    assert "no column holds Chinese terms" in response.text
 
 
 @pytest.mark.parametrize(

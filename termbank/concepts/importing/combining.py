@@ -1,48 +1,79 @@
 """Putting together what a file and the termbase say about one concept."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
+from mcgnn.core.pairs import SIDES
 from termbank.concepts import rules
+from termbank.formats.terms.entries import Entry
 from termbank.formats.terms.records import ADMITTED, PREFERRED, STATUSES, ConceptRecord, TermRecord
 from termbank.keys import term_key
 
-_DETAILS = ("part_of_speech", "source", "note", "uid")
+MAX_SENSES = 50  # of one couple of terms, that a new entry is compared with
+
+_DETAILS = ("part_of_speech", "source", "note", "uid", "kind")
 
 
-def without_repeats(records: Iterable[ConceptRecord]) -> tuple[list[ConceptRecord], list[ConceptRecord]]:
+def without_repeats(entries: Sequence[Entry]) -> tuple[list[Entry], list[Entry]]:
     """The file's concepts, and the entries that were folded into an earlier one.
 
-    Entries with different ids are different concepts. Without ids, a Chinese and an English term in common make one.
+    Entries with different ids are different concepts. Without ids, a Chinese and an English term in common make one,
+    unless they are two senses.
     """
-    kept: list[ConceptRecord] = []
-    repeats: list[ConceptRecord] = []
-    places: dict[tuple[str, str], int] = {}
-    by_chinese: dict[str, list[int]] = {}
+    kept: list[Entry] = []
+    repeats: list[Entry] = []
+    places: dict[tuple[str, str], list[int]] = defaultdict(list)
+    by_chinese: dict[str, list[int]] = defaultdict(list)
     by_uid: dict[str, int] = {}
-    for record in records:
-        zh, en = (sorted(rules.keys_of(record, side)) or [""] for side in ("zh", "en"))
+    for entry in _without_copied_ids(entries):
+        record = entry.record
+        zh, en = (sorted(rules.keys_of(record, side)) or [""] for side in SIDES)
         at = by_uid.get(record.uid)
-        if at is not None and not _keys(kept[at]) & _keys(record):
+        if at is not None and not keys(kept[at].record) & keys(record):
             record, at = replace(record, uid=""), None
         if not record.uid:
-            at = next((places[couple] for couple in product(zh, en) if couple in places), None)
-            if at is None and record.only_forbids and len(by_chinese.get(zh[0], ())) == 1:
+            sharing = (at for couple in product(zh, en) for at in places[couple][:MAX_SENSES])
+            at = next((at for at in sharing if not are_two_senses(kept[at].record, record)), None)
+            if at is None and record.only_forbids and len(by_chinese[zh[0]]) == 1:
                 [at] = by_chinese[zh[0]]
         if at is None:
             at = len(kept)
-            kept.append(record)
+            kept.append(replace(entry, record=record))
             for key in zh:
-                by_chinese.setdefault(key, []).append(at)
+                by_chinese[key].append(at)
         else:
-            kept[at] = completed(kept[at], record)
-            repeats.append(record)
+            kept[at] = replace(kept[at], record=completed(kept[at].record, record))
+            repeats.append(entry)
         for couple in product(zh, en):
-            places.setdefault(couple, at)
+            if at not in places[couple][:MAX_SENSES]:
+                places[couple].append(at)
         if record.uid:
             by_uid[record.uid] = at
     return kept, repeats
+
+
+def are_two_senses(one: ConceptRecord, other: ConceptRecord) -> bool:
+    """Whether both have definitions and categories, and they share none of either."""
+    texts = [{passage.text for passage in record.definitions} for record in (one, other)]
+    codes = [set(one.categories), set(other.categories)]
+    return all(mine and theirs and mine.isdisjoint(theirs) for mine, theirs in (texts, codes))
+
+
+def _without_copied_ids(entries: Sequence[Entry]) -> Iterator[Entry]:
+    """A row of an export that was copied to make a new one still has the id. It belongs to the row least edited."""
+    owners: dict[str, Entry] = {}
+    for entry in entries:
+        if entry.fingerprint and _edits(entry) < _edits(owners.setdefault(entry.record.uid, entry)):
+            owners[entry.record.uid] = entry
+    for entry in entries:
+        is_copy = entry.fingerprint and (not entry.record.uid or owners[entry.record.uid] is not entry)
+        yield Entry(replace(entry.record, uid=""), entry.sheet) if is_copy else entry
+
+
+def _edits(entry: Entry) -> tuple[int, int]:
+    return len(entry.edited & set(SIDES)), len(entry.edited)
 
 
 def adopted(proposal: ConceptRecord, given: ConceptRecord) -> ConceptRecord:
@@ -54,9 +85,9 @@ def adopted(proposal: ConceptRecord, given: ConceptRecord) -> ConceptRecord:
 
 
 def completed(known: ConceptRecord, given: ConceptRecord, earlier: Sequence[ConceptRecord] = ()) -> ConceptRecord:
-    """`known`, with whatever `given` has that neither it nor an `earlier` version of it ever had."""
+    """`known`, with whatever `given` has that it lacks. `earlier` is what editors took out, which stays out."""
     versions = [known, *earlier]
-    had = set().union(*map(_keys, versions))
+    had = set().union(*map(keys, versions))
     taken = {term.language for term in known.terms if term.status == PREFERRED}
     terms = [_with_details(term, given, earlier) for term in known.terms] + [
         replace(term, status=ADMITTED) if term.status == PREFERRED and term.language in taken else term
@@ -65,15 +96,13 @@ def completed(known: ConceptRecord, given: ConceptRecord, earlier: Sequence[Conc
     ]
     terms.sort(key=lambda term: (term.language != "zh", STATUSES.index(term.status)))
     texts = {passage.text for version in versions for passage in version.definitions + version.contexts}
-    # Its contexts may be citations that were exported from here, and those are for members of their corpus only.
-    contexts = () if any(version.cited for version in versions) else given.contexts
     codes = {code for version in versions for code in version.categories}
     return replace(
         known,
         terms=tuple(terms),
         categories=known.categories + tuple(code for code in given.categories if code not in codes),
         definitions=known.definitions + tuple(passage for passage in given.definitions if passage.text not in texts),
-        contexts=known.contexts + tuple(passage for passage in contexts if passage.text not in texts),
+        contexts=known.contexts + tuple(passage for passage in given.contexts if passage.text not in texts),
         note=known.note if any(version.note for version in versions) else given.note,
         source=known.source if any(version.source for version in versions) else given.source,
         everyday=known.everyday if any(version.everyday for version in versions) else given.everyday,
@@ -93,5 +122,5 @@ def _key(term: TermRecord) -> tuple[str, str]:
     return term.language, term_key(term.language, term.text)
 
 
-def _keys(record: ConceptRecord) -> set[tuple[str, str]]:
+def keys(record: ConceptRecord) -> set[tuple[str, str]]:
     return set(map(_key, record.terms))

@@ -1,0 +1,226 @@
+"""From a file's entries to concepts. A preview goes the same way, and stops short of writing."""
+
+import uuid
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import IO
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from mcgnn.core.errors import InputError
+from mcgnn.core.pairs import SIDES
+from mcgnn.core.progress import Progress, silent
+from termbank import taxonomy
+from termbank.concepts import history, rules, storage
+from termbank.concepts.importing import categories, changes, combining, linking, report, supplies
+from termbank.concepts.importing.matching import Known, Matcher
+from termbank.concepts.importing.supplies import Step
+from termbank.db.bulk import analyse, chunks
+from termbank.db.transactions import in_turns
+from termbank.formats.terms import reading
+from termbank.formats.terms.entries import Choices, Entry, Reading
+from termbank.formats.terms.fields import FIELDS
+from termbank.formats.terms.records import ConceptRecord
+from termbank.models import ConceptChange, Corpus, User
+from termbank.models.glossary_files import TermImport
+
+LOOK_UP = 5000  # entries that a preview asks about at once
+UNKNOWN = "?"  # before the name of a category that there is not; it still tells two senses apart
+
+
+def preview(
+    file: IO[bytes], user: User | None = None, progress: Progress = silent, choices: Choices | None = None
+) -> report.Report:
+    """What `store` would do. If that is to refuse the file, the report says why, and how far it was understood."""
+    work = _Import(user, choices or Choices(), progress)
+    try:
+        entries = work.read(file, dry=True)
+    except InputError as error:
+        work.report.refusal = str(error)
+        return work.report
+    for number, chunk in enumerate(chunks(entries, LOOK_UP)):
+        progress(gettext_noop("Comparing"), number * LOOK_UP, len(entries))
+        work.plan(chunk)
+    return work.report
+
+
+def store(
+    file: IO[bytes],
+    user: User | None,
+    progress: Progress = silent,
+    choices: Choices | None = None,
+    *,
+    name: str = "",
+    upload: uuid.UUID | None = None,
+) -> report.Report:
+    work = _Import(user, choices or Choices(), progress)
+    entries = work.read(file, dry=False)
+    storage.completed(next((one.record for one in entries if one.record.zh), entries[0].record))  # loads dictionaries
+    earlier = TermImport.objects.filter(upload=upload, undone=False).first() if upload else None
+    batch = earlier or TermImport.objects.create(name=name, user=user, upload=upload)
+    for chunk in in_turns(entries, progress, gettext_noop("Storing")):
+        with storage.writing():
+            work.write(work.plan(chunk), batch, many=len(entries) > storage.MANY_TERMS)
+    notes = work.reading.notes
+    linking.store(linking.resolved(work.stated, work.ids, notes), batch, work.matcher.made, notes, progress)
+    TermImport.objects.filter(pk=batch.pk).update(report="\n".join(work.report.lines()))
+    if len(entries) > storage.MANY_TERMS:
+        analyse()
+    return work.report
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """For one entry. `concept` is None for a new one."""
+
+    entry: Entry
+    concept: int | None
+    step: Step
+    relations: Sequence[tuple[str, str, bool]] = ()  # kind, uid, and whether it is removed
+
+
+class _Import:
+    def __init__(self, user: User | None, choices: Choices, progress: Progress) -> None:
+        self.user = user
+        self.choices = choices
+        known = taxonomy.load()
+        self.reading = Reading(choices, lambda name: known.code_for(name) or name in choices.categories, progress)
+        self.report = report.Report(self.reading)
+        self.matcher = Matcher(())
+        self.ids: dict[str, int] = {}  # the file's ids, to the concepts that they turned out to be
+        self.stated: list[linking.Stated] = []
+
+    def read(self, file: IO[bytes], *, dry: bool) -> list[Entry]:
+        entries = list(self._usable(file))
+        if not entries:
+            raise InputError("\n".join([_("the file holds no concepts"), *self.report.lines()[1:]]))
+        names = Counter(name for entry in entries for name in entry.record.categories)
+        known = taxonomy.load()
+        self.report.unknown_categories.update({name: n for name, n in names.items() if not known.code_for(name)})
+        codes = categories.codes(names, self.reading, self.user, dry=dry)
+        self.report.category_names = {code: name for name, code in codes.items()}
+        for name in (name for name in names if name not in codes):
+            remark = _("Imported without the unknown category “%(name)s”") % {"name": name[:40]}
+            self.reading.notes.counts[remark] += names[name]
+        for at, entry in enumerate(entries):
+            if named := entry.record.categories:
+                coded = tuple(dict.fromkeys(codes.get(name, UNKNOWN + name) for name in named))
+                entries[at] = replace(entry, record=replace(entry.record, categories=coded))
+        entries, repeats = combining.without_repeats(entries)
+        for repeat in repeats:
+            self.report.counts[report.MATCHED] += 1
+            self.reading.left_out.add(_("Repeats of an earlier entry of the file"), repeat.place)
+        self.matcher = Matcher({entry.record.uid for entry in entries})
+        return entries
+
+    def _usable(self, file: IO[bytes]) -> Iterator[Entry]:
+        known = taxonomy.load()
+        for entry in reading.read(file, self.reading):
+            try:
+                record = rules.checked(replace(entry.record, categories=()), known)
+                _require_both_languages(record)
+                yield replace(entry, record=replace(record, categories=tuple(map(rules.text, entry.record.categories))))
+            except InputError as error:
+                self.reading.skip(error.cause, entry.place)
+
+    def plan(self, entries: Sequence[Entry]) -> list[_Plan]:
+        """The categories are read here, since one may have been merged while the import ran."""
+        current, known = taxonomy.load().current, self.matcher.look_up(entries)
+        quoted = tuple(f"{name}, " for name in Corpus.objects.values_list("name", flat=True))
+        plans = []
+        for named in entries:
+            codes = (current.get(code, code) for code in named.record.categories if not code.startswith(UNKNOWN))
+            record = replace(named.record, categories=tuple(dict.fromkeys(codes)))
+            entry = replace(named, record=record)
+            if named.record.categories and not record.categories:  # a name that was not understood deletes nothing
+                entry = replace(entry, columns=entry.columns - {"category"})
+            by_id = self.matcher.by_id(entry, known)
+            if (pk := by_id or self.matcher.by_terms(record, known, named.record)) is None:
+                given = replace(record, uid="") if record.uid in known.by_uid else record
+                plans.append(_Plan(entry, None, Step(given, None, given), [(*one, False) for one in record.relations]))
+                self.report.add(report.ADDED, record)
+                continue
+            if not (by_id and entry.fingerprint):  # a sentence that an export quoted is for members of its corpus
+                contexts = tuple(one for one in record.contexts if not one.source.startswith(quoted))
+                entry = replace(entry, record=replace(record, contexts=contexts))
+            try:
+                plans.append(plan := self._plan_known(entry, pk, known, by_id=by_id is not None))
+            except InputError as error:
+                self.reading.skip(error.cause, entry.place)
+                continue
+            if plan.step.after != plan.step.before:
+                known.records[pk] = plan.step.after
+                known.automatic.discard(pk)
+        return plans
+
+    def _plan_known(self, entry: Entry, pk: int, known: Known, *, by_id: bool) -> _Plan:
+        old, given = known.records[pk], entry.record
+        is_own = by_id and bool(entry.columns)
+        is_automatic = pk in known.automatic
+        found: list[changes.Change] = []
+        meant = given
+        if by_id and (entry.edited if entry.fingerprint else is_own or not is_automatic):
+            meant = changes.meant(entry, old)
+            found = changes.between(old, entry, meant, known.edits[pk])
+            found = [change for change in found if is_own or not change.only_adds]
+        updates = is_own if self.choices.update is None else self.choices.update
+        applied = [one.field for one in found if updates and (self.choices.overwrite or not one.is_conflict)]
+        if is_own:
+            new = old
+        elif is_automatic:
+            new = combining.adopted(old, replace(given, uid="") if given.uid in known.by_uid else given)
+        else:
+            added = changes.taken(given, old, [change.field for change in found]) if found else given
+            new = combining.completed(old, added, [edit.overruled for edit in known.edits[pk]])
+        if applied:
+            new = changes.taken(new, meant, applied)
+            checked = rules.checked(replace(new, categories=()), taxonomy.load())
+            new = replace(checked, categories=new.categories)
+        for change in found:
+            outcome = report.APPLIED if change.field in applied else report.CONFLICT if updates else report.NOT_APPLIED
+            self.report.add_change(outcome, change, entry, pk, old.title)
+        held = {change.field for change in found} | (set(FIELDS) if is_own else set())
+        relations = [(kind, uid, False) for kind, uid in given.relations if kind in applied or kind not in held]
+        relations += [(*one, True) for one in old.relations if one[0] in applied and one not in new.relations]
+        new = replace(new, relations=old.relations)
+        self.report.add(report.UPDATED if applied else report.MATCHED if new == old else report.COMPLETED, given)
+        # An edit that an earlier import has applied already is this file's word too.
+        said = entry.edited - {change.field for change in found} if updates and is_own else set()
+        return _Plan(entry, pk, Step(given, old, new, (*applied, *sorted(said)), is_automatic), relations)
+
+    def write(self, plans: Sequence[_Plan], batch: TermImport, *, many: bool) -> None:
+        fresh = [storage.completed(plan.step.given) for plan in plans if plan.concept is None]
+        new_ids = storage.insert(fresh)
+        self.matcher.made.update(new_ids)
+        terms = ((term.language, term.text) for record in fresh for term in record.terms)
+        storage.note_changed([storage.EVERY_TERM] if many and fresh else terms)
+        made = iter(zip(new_ids, fresh, strict=True))
+        steps: list[tuple[int, Step]] = []
+        for plan in plans:
+            if plan.concept is None:
+                pk, record = next(made)
+                steps.append((pk, Step(record, None, record)))
+            else:
+                pk, step = plan.concept, plan.step
+                steps.append(
+                    (pk, step if step.after == step.before else replace(step, after=storage.completed(step.after)))
+                )
+            if plan.entry.record.uid:
+                self.ids[plan.entry.record.uid] = pk
+            for kind, uid, removed in plan.relations:
+                overrules = kind in plan.step.replaced
+                self.stated.append(linking.Stated(pk, kind, uid, plan.entry.place, removed, overrules))
+        changed = {pk: step.after for pk, step in steps if step.before not in (None, step.after)}
+        with history.recorded(changed, self.user, ConceptChange.Action.IMPORT):
+            storage.overwrite(changed)
+        supplies.add(batch, steps)
+
+
+def _require_both_languages(record: ConceptRecord) -> None:
+    """An entry with an id, a definition or a note may lack an equivalent. A bare row that does is a heading."""
+    if not (record.uid or record.definitions or record.note):
+        for side, cause in zip(SIDES, (_("no Chinese term"), _("no English term")), strict=True):
+            if not any(character.isalnum() for term in record.terms_in(side) for character in term.text):
+                raise InputError(cause)
