@@ -1,9 +1,7 @@
 """Self-attention over padded sequences (equation 7)."""
 
-import torch
 from torch import Tensor, nn
-
-from mcgnn.nn.dropout import Dropout
+from torch.nn import functional
 
 
 class SelfAttention(nn.Module):
@@ -17,8 +15,7 @@ class SelfAttention(nn.Module):
 
     def forward(self, x: Tensor, mask: Tensor) -> Tensor:
         query, key, value = self.inputs(x).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
-        scores = (query @ key.mT / query.shape[-1] ** 0.5).masked_fill(~mask[:, None, None, :], -torch.inf)
-        attended = scores.softmax(-1) @ value
+        attended = functional.scaled_dot_product_attention(query, key, value, mask[:, None, None, :])
         result: Tensor = self.output(attended.transpose(1, 2).flatten(2))
         return result
 
@@ -29,7 +26,7 @@ class TransformerLayer(nn.Module):
         self.attention = SelfAttention(width, heads)
         self.feed_forward = nn.Sequential(nn.Linear(width, width), nn.ReLU(), nn.Linear(width, width))
         self.norms = nn.ModuleList([nn.LayerNorm(width), nn.LayerNorm(width)])
-        self.dropout = Dropout(dropout)
+        self.dropout = nn.Dropout(dropout)
 
     def forward(self, x: Tensor, mask: Tensor) -> Tensor:
         x = self.norms[0](x + self.dropout(self.attention(x, mask)))

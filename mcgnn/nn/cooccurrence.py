@@ -5,7 +5,6 @@ from torch_geometric.nn import GCNConv
 
 from mcgnn.config import Config
 from mcgnn.features.batching import Batch
-from mcgnn.nn.dropout import Dropout
 from mcgnn.nn.embedding import Embedded
 
 
@@ -16,7 +15,7 @@ class GraphConvolution(nn.Module):
         super().__init__()
         widths = [inputs] + [config.hidden_size] * (config.graph_layers - 1)
         self.layers = nn.ModuleList(GCNConv(width, config.hidden_size, bias=False) for width in widths)
-        self.dropout = Dropout(config.dropout)
+        self.dropout = nn.Dropout(config.dropout)
 
     def forward(self, h: Tensor, edges: Tensor, weights: Tensor | None = None) -> Tensor:
         for layer in self.layers:

@@ -10,7 +10,6 @@ from mcgnn.features.batching import Batch
 from mcgnn.features.examples import Tables
 from mcgnn.features.graphs import UNKNOWN
 from mcgnn.features.lexicon import feature_count
-from mcgnn.nn.dropout import Dropout
 from mcgnn.nn.encoder import Encoder, UnitVectors
 
 
@@ -48,7 +47,7 @@ class Embedding(nn.Module):
                 nn.Embedding(size, self.width, _weight=torch.randn(size, self.width) / 4) for size in sizes
             )
         self.unit_dropout = config.unit_dropout
-        self.dropout = Dropout(config.dropout)
+        self.dropout = nn.Dropout(config.dropout)
 
     def forward(self, batch: Batch) -> Embedded:
         vectors = self._vectors(batch)

@@ -16,7 +16,6 @@ from mcgnn.config import Config
 from mcgnn.core.errors import UserError
 from mcgnn.features.batching import PieceBatch
 from mcgnn.features.pieces import PieceTokenizer, pruned
-from mcgnn.nn.dropout import Dropout
 
 _ACTIVE = re.compile("^_|auto_map|implementation|kernel(?!_size)|quantization")
 
@@ -66,10 +65,6 @@ class Encoder(nn.Module):
         self.transformer.set_input_embeddings(nn.Embedding(unused, self.static_width, _weight=nothing, _freeze=True))
         if getattr(self.transformer, "pooler", None) is not None:
             self.transformer.pooler = None
-        for module in list(self.transformer.modules()):
-            for name, child in module.named_children():
-                if type(child) is nn.Dropout and child.p:
-                    setattr(module, name, Dropout(child.p))
         # For sequences as short as these, plain matrix products beat the fused kernel, most of all in bfloat16.
         self.transformer.set_attn_implementation("eager")
         table = FrozenTable if config.frozen_embeddings else nn.Embedding

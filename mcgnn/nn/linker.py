@@ -10,7 +10,6 @@ from torch.nn import functional
 from mcgnn.features.batching import Batch, padded
 from mcgnn.features.examples import Example
 from mcgnn.features.graphs import Floats
-from mcgnn.nn.dropout import Dropout
 from mcgnn.nn.encoder import UnitVectors
 
 Extent = tuple[int, int]
@@ -28,7 +27,7 @@ class Linker(nn.Module):
 
     def __init__(self, width: int, hidden: int = 128) -> None:
         super().__init__()
-        self.span = nn.Sequential(Dropout(_DROPOUT), nn.Linear(3 * width, hidden), nn.Tanh())
+        self.span = nn.Sequential(nn.Dropout(_DROPOUT), nn.Linear(3 * width, hidden), nn.Tanh())
         self.states = nn.Linear(2 * hidden, hidden)
         self.features = nn.Linear(_FEATURES, hidden)
         self.output = nn.Sequential(nn.GELU(), nn.Linear(hidden, 1))

@@ -13,7 +13,6 @@ from mcgnn.features.batching import Batch, padded
 from mcgnn.features.examples import Example, Tables
 from mcgnn.nn.baselines import Baseline
 from mcgnn.nn.crf import ConstrainedCrf
-from mcgnn.nn.dropout import Dropout
 from mcgnn.nn.embedding import Embedding
 from mcgnn.nn.encoder import Encoder, UnitVectors
 from mcgnn.nn.fusion import GraphFusion
@@ -40,7 +39,7 @@ class Network(nn.Module):
             self.body = DualGraph(config, self.embedding.width)
         else:
             self.body = Baseline(config, self.embedding.width)
-        self.dropout = Dropout(config.dropout)
+        self.dropout = nn.Dropout(config.dropout)
         # Scores for B and for I, and for each kind, are added to the tags' own, so rare tags share what others learn.
         tag = torch.arange(len(self.scheme))
         shared = [functional.one_hot(tag % 2 + 2 * (tag == 0), 3), functional.one_hot((tag + 1) // 2)]

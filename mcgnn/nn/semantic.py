@@ -9,7 +9,6 @@ from mcgnn.config import Config
 from mcgnn.features.batching import Batch
 from mcgnn.features.graphs import UNKNOWN
 from mcgnn.nn.attention import TransformerLayer
-from mcgnn.nn.dropout import Dropout
 from mcgnn.nn.embedding import Embedded
 
 
@@ -33,7 +32,7 @@ class SemanticChannel(nn.Module):
         self.layers = nn.ModuleList(SAGEConv(width, width, aggr="mean") for _ in range(config.graph_layers))
         self.norms = nn.ModuleList(nn.BatchNorm1d(width) for _ in range(config.graph_layers))
         self.transformer = TransformerLayer(width, config.heads, config.dropout)
-        self.dropout = Dropout(config.dropout)
+        self.dropout = nn.Dropout(config.dropout)
 
     @torch.no_grad()
     def set_vocabulary(self, vectors: Tensor) -> None:

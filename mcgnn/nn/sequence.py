@@ -6,7 +6,6 @@ from torch.nn import functional
 
 from mcgnn.config import Config
 from mcgnn.features.batching import Batch
-from mcgnn.nn.dropout import Dropout
 from mcgnn.nn.embedding import Embedded
 from mcgnn.nn.recurrent import Recurrent
 
@@ -22,7 +21,7 @@ class SequenceChannel(nn.Module):
         self.reach = config.max_relative_position
         self.lstm = Recurrent("lstm", config.hidden_size, config.hidden_size)
         self.positions = nn.Parameter(torch.randn(2 * self.reach + 1, config.hidden_size) * 0.02)
-        self.dropout = Dropout(config.dropout)
+        self.dropout = nn.Dropout(config.dropout)
 
     def forward(self, embedded: Embedded, batch: Batch) -> Tensor:
         places = torch.arange(batch.mask.shape[1], device=batch.mask.device)

@@ -7,7 +7,6 @@ from torch_geometric.utils import scatter
 
 from mcgnn.config import Config
 from mcgnn.features.batching import Batch, SyntaxBatch
-from mcgnn.nn.dropout import Dropout
 from mcgnn.nn.embedding import Embedded
 
 _TYPE_WIDTH = 16
@@ -27,7 +26,7 @@ class SyntaxChannel(nn.Module):
             GATConv(width, width // config.heads, heads=config.heads, edge_dim=_TYPE_WIDTH, fill_value=0.0)
             for _ in range(config.graph_layers)
         )
-        self.dropout = Dropout(config.dropout)
+        self.dropout = nn.Dropout(config.dropout)
 
     def forward(self, embedded: Embedded, batch: Batch) -> Tensor:
         assert batch.syntax

@@ -14,7 +14,6 @@ from mcgnn.config import Config
 from mcgnn.features.batching import SyntaxBatch
 from mcgnn.nn.attention import SelfAttention
 from mcgnn.nn.cooccurrence import CooccurrenceChannel
-from mcgnn.nn.dropout import Dropout
 from mcgnn.nn.embedding import Embedded, Embedding, sinusoids
 from mcgnn.nn.encoder import UnitVectors
 from mcgnn.nn.fusion import GraphFusion
@@ -175,10 +174,3 @@ def test_mdgnn_attends_over_its_bilstm_and_its_two_graph_convolutions():
     r = (torch.cat([recurrent, *convolved], dim=-1) @ dual.mix.weight.T + dual.mix.bias)[None]
     attended = dual.attention(layer_norm(r, [4]), batch().mask)
     assert_close(dual(EMBEDDED, with_both_graphs()), layer_norm(r + attended, [4]))
-
-
-def test_dropout_drops_its_share_and_keeps_the_mean():
-    dropped = Dropout(0.25)(torch.ones(301, 333))
-    assert (dropped == 0).float().mean() == pytest.approx(0.25, abs=0.01)
-    assert dropped.mean() == pytest.approx(1, abs=0.01)
-    assert torch.equal(Dropout(0.25).eval()(X), X)
