@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView, exception_handler
 
 from mcgnn.core.errors import UserError
+from termbank.site.errors import reason_for
 
 
 class Refusal(exceptions.APIException):
@@ -24,7 +25,7 @@ class Refusal(exceptions.APIException):
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, UserError | SuspiciousOperation):
-        error = Refusal(400, "invalid", str(error))
+        error = Refusal(400, "invalid", reason_for(error))
     elif isinstance(error, RecursionError):
         error = exceptions.ParseError(_("the JSON is nested too deeply or holds an enormous number"))
     elif isinstance(error, exceptions.ValidationError):
