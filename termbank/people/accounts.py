@@ -1,8 +1,10 @@
 """The first administrator, and passwords."""
 
+from copy import copy
+
 from axes.utils import reset as forget_failed_logins
 from django.conf import settings
-from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.db import transaction
 from django.http import Http404
 from django.urls import reverse
@@ -13,6 +15,22 @@ from django.utils.translation import gettext as _
 from mcgnn.core.errors import UserError
 from termbank.models import Category, User
 from termbank.people import audit
+
+
+class ResetTokens(PasswordResetTokenGenerator):
+    """They end with a new password or after a day. Django's own also end when their owner logs in."""
+
+    def make_token(self, user: User) -> str:
+        return super().make_token(_never_logged_in(user))
+
+    def check_token(self, user: User | None, token: str | None) -> bool:
+        return super().check_token(user and _never_logged_in(user), token)
+
+
+def _never_logged_in(user: User) -> User:
+    twin = copy(user)
+    twin.last_login = None
+    return twin
 
 
 def needs_setup() -> bool:
@@ -44,7 +62,7 @@ def password_reset_path(actor: User | None, person: User) -> str:
         raise UserError(_("%(name)s has been removed. Let them back in first.") % {"name": person})
     audit.record(actor, "password.reset", person)
     identity = urlsafe_base64_encode(str(person.pk).encode())
-    return reverse("password-reset", args=[identity, default_token_generator.make_token(person)])
+    return reverse("password-reset", args=[identity, ResetTokens().make_token(person)])
 
 
 def note_new_password(person: User) -> None:

@@ -63,6 +63,7 @@ class ChangePassword(auth.PasswordChangeView):
 class ResetPassword(auth.PasswordResetConfirmView):
     template_name = "people/reset.html"
     success_url = reverse_lazy("home")
+    token_generator = accounts.ResetTokens()
     post_reset_login = True
     post_reset_login_backend = BACKEND
 

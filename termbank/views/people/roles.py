@@ -54,6 +54,10 @@ def set_role(request: HttpRequest, corpus_id: int) -> HttpResponse:
     if not form.is_valid():
         raise UserError(_("Choose a person and a role."))
     person = form.cleaned_data["person"]
+    if "remove" in request.POST and "confirmed" not in request.POST:
+        question = _("Remove %(name)s from %(corpus)s?") % {"name": person, "corpus": corpus}
+        effect = _("They lose their role here, and their open invitations to it end. Their work stays.")
+        return _ask(request, question, effect, _("Remove from this corpus"), reverse("members", args=[corpus.pk]))
     if "remove" in request.POST:
         roles.set_role(user, corpus, person, None)
         messages.success(request, _("%(name)s has no role here any more. Their work stays.") % {"name": person})
@@ -83,6 +87,14 @@ def change_person(request: HttpRequest, user_id: int) -> HttpResponse:
     access.require_administrator(user)
     person = get_object_or_404(User, pk=user_id)
     match request.POST.get("action"):
+        case "promote" if "confirmed" not in request.POST:
+            question = _("Make %(name)s an administrator?") % {"name": person}
+            effect = _("They can then read and change every corpus, download backups, and remove anyone, you included.")
+            return _ask(request, question, effect, _("Make administrator"), reverse("people"))
+        case "remove" if "confirmed" not in request.POST:
+            question = _("Remove %(name)s?") % {"name": person}
+            effect = _("They lose their password, roles, tokens and open invitations. Their work stays.")
+            return _ask(request, question, effect, _("Remove"), reverse("people"))
         case "promote" | "demote" as action:
             roles.set_administrator(user, person, action == "promote")
         case "remove":
@@ -110,6 +122,13 @@ def audit_log(request: HttpRequest) -> HttpResponse:
 def _administered(request: HttpRequest, corpus_id: int) -> tuple[User, Corpus]:
     user = access.user_of(request)
     return user, access.get_corpus(user, corpus_id, Role.ADMINISTRATOR)
+
+
+def _ask(request: HttpRequest, question: str, effect: str, answer: str, back: str) -> HttpResponse:
+    """A page whose button sends the same form again, with `confirmed`."""
+    sent = {name: value for name, value in request.POST.items() if name != "csrfmiddlewaretoken"}
+    context = {"question": question, "effect": effect, "answer": answer, "back": back, "sent": sent}
+    return render(request, "people/confirm.html", context)
 
 
 def _show_link(request: HttpRequest, path: str, route: str, *arguments: int) -> HttpResponse:

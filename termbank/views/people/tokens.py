@@ -16,10 +16,13 @@ class TokenForm(forms.Form):
 
 @never_cache
 def page(request: HttpRequest) -> HttpResponse:
+    """A new token shows once, on the page after a redirect, so that reloading makes no second one."""
     user = access.user_of(request)
-    form, secret = TokenForm(request.POST or None), ""
+    form = TokenForm(request.POST or None)
     if form.is_valid():
-        form, secret = TokenForm(), tokens.issue(user, form.cleaned_data["name"])
+        request.session["token"] = tokens.issue(user, form.cleaned_data["name"])
+        return redirect("tokens")
+    secret = request.session.pop("token", "")
     return render(request, "people/tokens.html", {"form": form, "secret": secret, "tokens": user.tokens.all()})
 
 

@@ -13,7 +13,7 @@ from mcgnn.core.pairs import State
 from termbank.annotations import Annotation
 from termbank.corpus import revisions
 from termbank.models import AuditEntry, Invitation, Pair, Role, User
-from termbank.people import access, roles, tokens
+from termbank.people import access, accounts, roles, tokens
 from tests.support.corpora import PASSWORD, make_user
 
 NEW = "vowel harmony 99"
@@ -107,7 +107,7 @@ def test_a_removed_person_loses_every_way_in_for_good_and_their_work_stays(admin
     revisions.save(pair.pk, Annotation(state=State.REVIEWED), base=None, change=revisions.new_change(reviewer))
     session, secret = logged_in(reviewer), tokens.issue(reviewer, "script")
     for action in ("remove", "readmit"):
-        logged_in(administrator).post(reverse("person", args=[reviewer.pk]), {"action": action})
+        logged_in(administrator).post(reverse("person", args=[reviewer.pk]), {"action": action, "confirmed": ""})
         assert session.get(reverse("jobs")).status_code == 302
         assert log_in("rui", PASSWORD) == 200
         assert tokens.owner_of(secret) is None
@@ -132,6 +132,41 @@ def test_the_reset_command_prints_a_link_that_works_once_and_lifts_a_lock(review
     assert b"has been used" in Client().get(link).content
     with pytest.raises(UserError, match="The accounts are: rui"):
         call_command("reset_password", "nobody")
+
+
+def test_a_reset_link_still_works_after_its_owner_logs_in_with_the_old_password(administrator, reviewer):
+    link, client = accounts.password_reset_path(administrator, reviewer), Client()
+    assert log_in("rui", PASSWORD) == 302
+    client.post(client.get(link).url, {"new_password1": NEW, "new_password2": NEW})
+    assert log_in("rui", NEW) == 302
+    assert "has been used" in Client().get(link).text
+
+
+def test_reloading_after_making_a_token_makes_no_second_and_shows_no_secret(visit, reviewer):
+    page = visit(reviewer, reverse("tokens"))
+    page.get_by_label("What is it for?").fill("script")
+    page.get_by_role("button", name="Make a token").click()
+    assert tokens.owner_of(page.inner_text("#secret")) == reviewer
+    page.reload()
+    assert (reviewer.tokens.count(), page.locator("#secret").count()) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("button", "role_after"),
+    [("Make administrator", Role.ADMINISTRATOR), ("Remove", None), ("Remove from this corpus", None)],
+)
+def test_removing_and_promoting_ask_first(visit, administrator, reviewer, corpus, button, role_after):
+    def role():
+        return access.role_in(User.objects.get(pk=reviewer.pk), corpus.pk)
+
+    path = reverse("members", args=[corpus.pk]) if "corpus" in button else reverse("people")
+    page = visit(administrator, path)
+    page.get_by_role("button", name=button).click()
+    page.get_by_role("heading", name="rui").wait_for()
+    assert role() is Role.REVIEWER
+    page.get_by_role("button", name=button).click()
+    page.wait_for_url(f"**{path}")
+    assert role() is role_after
 
 
 def test_changing_a_password_ends_the_other_logins(reviewer):
