@@ -9,11 +9,13 @@ import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import Error as DatabaseError
+from django.utils.module_loading import import_string
 
 from mcgnn.core.errors import UserError
 from termbank.site.schema import back_up_if_outdated, prepare_database
 
 _NEED_NO_TABLES = {"help", "check", "compilemessages", "makemessages", "makemigrations", "showmigrations"}
+_LEAVE_INTERRUPTED_WORK = {"serve", "worker", "beat", "restore", "spectacular", "reset_password"}
 
 
 def main() -> None:
@@ -29,6 +31,8 @@ def main() -> None:
                 back_up_if_outdated()
             elif arguments[0] != "doctor":  # which reports on a database that is away, and goes on
                 prepare_database()
+                if arguments[0] not in _LEAVE_INTERRUPTED_WORK:
+                    import_string("termbank.jobs.follow_ups.catch_up")()  # which can be imported only after the setup
         execute_from_command_line(["termbank", *arguments])
     except KeyboardInterrupt:
         sys.exit(130)
