@@ -121,6 +121,21 @@ def test_a_home_with_data_is_refused(saved):
     assert contents(io.BytesIO(b"".join(backup.stream()))) == contents(saved)
 
 
+def test_files_that_no_restore_left_are_data_and_stay(saved):
+    call_command("flush", interactive=False)
+    with pytest.raises(UserError, match="has data"):
+        restoring.restore(saved)
+    assert list(backup.stored_files()) == [MODEL]
+
+
+def test_a_restore_that_is_repeated_says_that_the_first_finished(saved):
+    empty_everything()
+    restoring.restore(saved)
+    with pytest.raises(UserError, match="already been restored"):
+        restoring.restore(saved)
+    assert list(backup.stored_files()) == [MODEL]
+
+
 def test_a_backup_from_a_newer_version_is_refused(saved):
     manifest = json.loads(zipfile.ZipFile(saved).read("manifest.json"))
     manifest["migrations"].append(["termbank", "9999_later"])
