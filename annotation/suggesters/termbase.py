@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, Exists, Q, QuerySet
+from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -20,7 +20,7 @@ from mcgnn.core.glossary import Entry
 from mcgnn.core.pairs import Side, State
 from mcgnn.core.progress import Progress, silent
 from termbank import starter, suggestions, taxonomy
-from termbank.concepts import evidence, storage
+from termbank.concepts import storage
 from termbank.concepts.browsing import starter_enabled
 from termbank.db import search
 from termbank.db.bulk import chunks
@@ -28,7 +28,7 @@ from termbank.jobs import queue
 from termbank.jobs.kinds import Outcome
 from termbank.jobs.running import Run
 from termbank.keys import lead_of, leads_in, term_key
-from termbank.models import ChangedTerm, Concept, Job, Link, Pair, Refusal, Term
+from termbank.models import ChangedTerm, Concept, Job, Pair, Refusal, Term
 from termbank.suggestions import ranking, storing
 from termbank.suggestions.kinds import UPDATE
 
@@ -48,10 +48,11 @@ class Counterpart:
     source: str  # merging.GLOSSARY or merging.STARTER
 
 
-def entries(hidden: QuerySet[Pair] | None = None) -> list[Entry]:
-    """The user's concepts and then the starter's, leaving out proposals whose only evidence is in `hidden`."""
+def entries(without: QuerySet[Concept] | None = None) -> list[Entry]:
+    """The user's concepts and then the starter's."""
     categories = _category_map()
-    approved, proposed, obsolete = _read(_columns(_known_terms(hidden)).iterator())
+    terms = Term.objects.all() if without is None else Term.objects.exclude(concept__in=without)
+    approved, proposed, obsolete = _read(_columns(terms).iterator())
     overruled = {twin for entry in obsolete for twin in starter_twins(entry)}
     return [
         Entry(entry.zh, entry.en, categories.get(entry.category, entry.category), entry.everyday)
@@ -176,14 +177,6 @@ def _suggester(terms: Iterable[tuple[Any, ...]], refused: Iterable[tuple[Any, ..
 def _category_map() -> dict[str, str]:
     categories = taxonomy.load()
     return {code: categories.offered_for(code) for code in categories.current}
-
-
-def _known_terms(hidden: QuerySet[Pair] | None) -> QuerySet[Term]:
-    if hidden is None:
-        return Term.objects.all()
-    links = evidence.of_outer_concept(Link.objects.all())
-    only_hidden = Q(Exists(links.filter(pair__in=hidden)), ~Exists(links.exclude(pair__in=hidden)))
-    return Term.objects.exclude(concept__in=Concept.objects.filter(only_hidden, state=Concept.State.PROPOSED))
 
 
 def _columns(terms: QuerySet[Term]) -> QuerySet[Term, tuple[Any, ...]]:

@@ -10,7 +10,7 @@ from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.suggesters import termbase
-from annotation.training import gate
+from annotation.training import gate, hiding
 from mcgnn.core import jsonl
 from mcgnn.core import pairs as core
 from mcgnn.core.errors import UserError
@@ -95,8 +95,7 @@ def take_snapshot() -> Snapshot:
         own = _labelled(records.records(reviewed(Split.TRAIN), "reviewed"), categories)
         dev = _labelled(records.records(reviewed(Split.DEV), "reviewed"), categories)
         last_revision = Revision.objects.aggregate(last=Max("pk"))["last"] or 0
-        # Terms proposed from the pairs themselves are left out: as a feature they would give every label away.
-        entries = termbase.entries(hidden=Pair.objects.all())
+        entries = termbase.entries(without=hiding.from_training())
         shipped = _labelled(starter.pairs(), categories) if termbase.starter_enabled() else []
     corrected = {_sentence(pair) for pair in own}
     shipped = [pair for pair in shipped if _sentence(pair) not in corrected]
@@ -109,20 +108,20 @@ def take_snapshot() -> Snapshot:
 
 
 def take_exam(trained_on: Iterable[Snapshot | None]) -> Exam:
-    """Blind test pairs if there are enough, else test pairs, else dev and test pairs; none that a model trained on."""
-    seen = {_sentence(pair) for data in trained_on if data for pair in data.train}
+    """Blind test pairs if there are enough, else all test pairs; none that trained or calibrated one of the models."""
+    seen = {_sentence(pair) for data in trained_on if data for pair in (*data.train, *data.dev)}
     test = reviewed(Split.TEST)
     with snapshot():
         categories = taxonomy.load()
+        glossary = termbase.entries(without=hiding.from_exam())
 
         def usable(rows: QuerySet[Pair]) -> list[core.Pair]:
             return _unseen(_labelled(records.records(rows, "reviewed"), categories), seen)
 
-        for rows, blind in ((test.filter(revision__blind=True), True), (test, False)):
-            if len(pairs := usable(rows)) >= gate.ENOUGH_PAIRS:
-                return Exam(pairs, termbase.entries(hidden=rows), scarce=False, blind=blind)
-        rows = reviewed(Split.DEV, Split.TEST)
-        return Exam(usable(rows), termbase.entries(hidden=rows), scarce=True, blind=False)
+        if len(pairs := usable(test.filter(revision__blind=True))) >= gate.ENOUGH_PAIRS:
+            return Exam(pairs, glossary, scarce=False, blind=True)
+        pairs = usable(test)
+        return Exam(pairs, glossary, scarce=len(pairs) < gate.ENOUGH_PAIRS, blind=False)
 
 
 def current_spans(spans: Iterable[core.Span], categories: taxonomy.Taxonomy) -> tuple[core.Span, ...]:

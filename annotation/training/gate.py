@@ -48,7 +48,7 @@ class Row:
 @dataclass(frozen=True)
 class Evaluation:
     pairs: int
-    scarce: bool  # too few test pairs, so dev pairs were added
+    scarce: bool  # too few test pairs to ask for more than being no worse
     blind: bool
     rows: Sequence[Row]  # the first covers all categories
     f1: Mapping[str, float | None]  # the candidate's, on zh, en and link
@@ -94,18 +94,20 @@ def decide(evaluation: Evaluation, *, has_rival: bool) -> ModelVersion.Verdict:
 def reason(version: ModelVersion) -> str:
     evaluation = Evaluation.stored(version.evaluation)
     overall = evaluation.rows[0]
-    few = _("There are fewer than %(enough)d evaluation pairs, so the dev and test pairs that exist were used.")
+    few = _("With fewer than %(enough)d test pairs, this is only a rough guide.")
     sentences = {
         Verdict.FIRST: _("Accepted: the first model always goes live."),
-        Verdict.UNTESTED: _("Accepted untested: no reviewed dev or test pair exists yet to compare it on."),
-        Verdict.BETTER: _("Accepted: F1 %(new)s against %(old)s for model %(rival)s, on %(pairs)d pairs."),
+        Verdict.UNTESTED: _("Accepted untested: no reviewed test pair exists yet to compare it on."),
+        Verdict.BETTER: _("Accepted: it scores %(new)s against %(old)s for model %(rival)s, on %(pairs)d pairs."),
         Verdict.NOT_WORSE: _(
-            "Accepted as no worse: F1 %(new)s against %(old)s for model %(rival)s, on %(pairs)d pairs."
+            "Accepted as no worse: it scores %(new)s against %(old)s for model %(rival)s, on %(pairs)d pairs."
         ),
         Verdict.NOT_BETTER: _(
-            "Refused as no better: F1 %(new)s against %(old)s for model %(rival)s, on %(pairs)d pairs."
+            "Refused as no better: it scores %(new)s against %(old)s for model %(rival)s, on %(pairs)d pairs."
         ),
-        Verdict.WORSE: _("Refused as worse: F1 %(new)s against %(old)s for model %(rival)s, on %(pairs)d pairs."),
+        Verdict.WORSE: _(
+            "Refused as worse: it scores %(new)s against %(old)s for model %(rival)s, on %(pairs)d pairs."
+        ),
         Verdict.COLLAPSE: _("Refused: better overall than model %(rival)s, but far worse on %(categories)s."),
     }
     text = sentences[Verdict(version.verdict)]

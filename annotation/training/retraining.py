@@ -2,6 +2,7 @@
 
 import uuid
 from datetime import datetime, timedelta
+from pathlib import Path
 from typing import Any
 
 from django.core.files import File
@@ -11,6 +12,7 @@ from django.db.models import Max
 from django.utils import timezone
 
 from annotation.models import ModelVersion, Schedule
+from annotation.suggesters import model_files
 from annotation.training import datasets
 from annotation.training.kinds import ADOPT, RETRAIN
 from termbank.jobs import queue
@@ -28,6 +30,24 @@ def upload(archive: "File[bytes]", user: User) -> Job:
     stored = default_storage.save(f"uploads/{uuid.uuid4()}.zip", archive)
     audit.record(user, "model.upload", archive.name)
     return queue.enqueue(ADOPT, {"upload": stored}, user=user, lock=LOCK)
+
+
+def unpack(stored: str, folder: Path) -> None:
+    """Move an upload into `folder`, unless an earlier attempt has."""
+    if default_storage.exists(stored):
+        try:
+            with default_storage.open(stored) as archive:
+                model_files.unzip(archive, folder)
+        finally:
+            default_storage.delete(stored)
+
+
+def jobs_to_show() -> list[Job]:
+    """Those that are waiting or running; or else the last one, unless a model stands for its outcome."""
+    jobs = Job.objects.filter(lock=LOCK).order_by("-pk")
+    return list(jobs.filter(status__in=Job.ACTIVE)) or [
+        job for job in jobs[:1] if not ModelVersion.objects.filter(job=job).exists()
+    ]
 
 
 def newly_reviewed() -> int:

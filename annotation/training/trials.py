@@ -1,13 +1,12 @@
 """Training a candidate model, or taking an uploaded one, and putting it before the gate."""
 
 import shutil
-import uuid
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
-from django.core.files.storage import default_storage
-from django.db import transaction
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -15,9 +14,9 @@ from django.utils.translation import gettext_noop
 from annotation import child
 from annotation.models import ModelVersion
 from annotation.suggesters import model_files, neural, preannotation
-from annotation.training import datasets, gate, versions
+from annotation.training import datasets, gate, retraining, versions
 from annotation.training.datasets import Snapshot
-from mcgnn.config import preset
+from mcgnn.config import Config, preset
 from termbank import taxonomy
 from termbank.jobs.kinds import Outcome
 from termbank.jobs.running import Run
@@ -37,21 +36,17 @@ def retrain(run: Run) -> Outcome:
     assert data
     config = preset()
     fingerprint = data.fingerprint(config)
-    if (live := preannotation.live_model()) and live.fingerprint == fingerprint:
+    twins = ModelVersion.objects.filter(fingerprint=fingerprint).order_by("pk")
+    if settled := _settled(twins, data):
         shutil.rmtree(work)
-        return Outcome(_("%(model)s stays live: it was trained on exactly this data.") % {"model": live})
-    same_trial = ModelVersion.objects.filter(fingerprint=fingerprint, last_revision=data.last_revision, rival=live)
-    if live and (refused := same_trial.filter(has_been_live=False).last()):
-        shutil.rmtree(work)
-        return _outcome(refused)
-
-    run.log(_("Training on %(reviewed)d reviewed and %(starter)d starter pairs; %(dev)d dev pairs.") % data.counts)
-    neural.unload()
+        return settled
     folder = work / "model"
-    arguments = (data.train, data.dev, folder, config, data.labels, data.glossary)
-    report = child.call(child.train_model, *arguments, progress=run.progress, check=run.check)
-    run.log(_("Device: %(device)s") % report)
-    data.write(folder)
+    if (twin := twins.last()) and twin.files:  # refused, but against another model or on other test pairs
+        run.log(_("%(model)s was trained on exactly this data, so it is only compared again.") % {"model": twin})
+        shutil.copytree(model_files.local_folder(twin), folder, dirs_exist_ok=True)
+        report = twin.training
+    else:
+        report = _train(run, data, config, folder)
     candidate = ModelVersion(
         fingerprint=fingerprint,
         last_revision=data.last_revision,
@@ -67,13 +62,32 @@ def adopt(run: Run, upload: str) -> Outcome:
         return _outcome(finished)
     run.progress(gettext_noop("Unpacking"), 0, 0)
     work = _work_folder(run)
-    if default_storage.exists(upload):
-        try:
-            with default_storage.open(upload) as archive:
-                model_files.unzip(archive, work / "model")
-        finally:
-            default_storage.delete(upload)
+    retraining.unpack(upload, work / "model")
     return _judge(run, ModelVersion(uploaded=True), work / "model")
+
+
+def _settled(twins: QuerySet[ModelVersion], data: Snapshot) -> Outcome | None:
+    """Why there is nothing to do, given the models that were trained on the same data and settings."""
+    live = preannotation.live_model()
+    if twins.filter(live=True).exists():
+        return Outcome(_("%(model)s stays live: it was trained on exactly this data.") % {"model": live})
+    if replaced := twins.filter(has_been_live=True).last():
+        message = _("Nothing was trained: %(model)s had exactly this data, and %(live)s was chosen in its place.")
+        return Outcome(message % {"model": replaced, "live": live})
+    if refused := twins.filter(last_revision=data.last_revision, rival=live).last():
+        message = _("Nothing was trained: %(model)s had exactly this data.") % {"model": refused}
+        return Outcome(f"{message} {gate.reason(refused)}", {"model": refused.pk})
+    return None
+
+
+def _train(run: Run, data: Snapshot, config: Config, folder: Path) -> dict[str, Any]:
+    run.log(_("Training on %(reviewed)d reviewed and %(starter)d starter pairs; %(dev)d dev pairs.") % data.counts)
+    neural.unload()
+    arguments = (data.train, data.dev, folder, config, data.labels, data.glossary)
+    report = child.call(child.train_model, *arguments, progress=run.progress, check=run.check)
+    run.log(_("Device: %(device)s") % report)
+    data.write(folder)
+    return report
 
 
 def _judge(run: Run, candidate: ModelVersion, folder: Path) -> Outcome:
@@ -87,20 +101,12 @@ def _judge(run: Run, candidate: ModelVersion, folder: Path) -> Outcome:
     categories = taxonomy.load()
     new, *old = ([p.with_spans(datasets.current_spans(p.spans, categories)) for p in each] for each in answers)
     evaluation = gate.evaluate(exam.pairs, new, old[0] if old else None, scarce=exam.scarce, blind=exam.blind)
-    candidate.job, candidate.rival, candidate.evaluation = run.job, rival, asdict(evaluation)
+    candidate.rival, candidate.evaluation = rival, asdict(evaluation)
     candidate.verdict = gate.decide(evaluation, has_rival=rival is not None)
 
     run.progress(gettext_noop("Saving the model"), 0, 0)
-    # Named after the job, so that a second attempt overwrites what a killed one left.
-    candidate.folder = uuid.uuid5(uuid.NAMESPACE_OID, f"{run.job.pk} {run.job.created.timestamp()}")
-    candidate.files = model_files.put(folder, candidate.folder)
-    with transaction.atomic():  # the row comes after the files, so a half-written model is never live
-        run.confirm()
-        candidate.save()
-        if candidate.passed:
-            versions.activate(candidate.pk, run.job.user)
+    versions.add(candidate, folder, run)
     shutil.rmtree(_work_folder(run))
-    versions.prune_old_refusals()
     return _outcome(candidate)
 
 

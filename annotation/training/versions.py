@@ -1,4 +1,7 @@
-"""Changing which model is live, and removing the files of others."""
+"""Adding a model, changing which one is live, and removing the files of others."""
+
+import uuid
+from pathlib import Path
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -6,8 +9,23 @@ from django.utils.translation import gettext as _
 from annotation.models import ModelVersion
 from annotation.suggesters import model_files, preannotation
 from mcgnn.core.errors import UserError
+from termbank.jobs.running import Run
 from termbank.models import Corpus, User
 from termbank.people import audit
+
+
+def add(candidate: ModelVersion, folder: Path, run: Run) -> None:
+    """Store a model that the gate has judged, and make it live if it passed."""
+    candidate.job = run.job
+    # Named after the job, so that a second attempt overwrites what a killed one left.
+    candidate.folder = uuid.uuid5(uuid.NAMESPACE_OID, f"{run.job.pk} {run.job.created.timestamp()}")
+    candidate.files = model_files.put(folder, candidate.folder)
+    with transaction.atomic():  # the row comes after the files, so a half-written model is never live
+        run.confirm()
+        candidate.save()
+        if candidate.passed:
+            activate(candidate.pk, run.job.user)
+    _prune_old_refusals()
 
 
 @transaction.atomic
@@ -37,7 +55,7 @@ def prune(version_id: int, user: User | None) -> None:
     model_files.remove(version.folder, names)
 
 
-def prune_old_refusals() -> None:
+def _prune_old_refusals() -> None:
     """A schedule would otherwise fill the disk with models that were never used. The newest of them is kept."""
     refused = ModelVersion.objects.filter(has_been_live=False, uploaded=False).order_by("-pk")
     for version in refused[1:]:

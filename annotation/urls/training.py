@@ -9,6 +9,7 @@ router.register("models", Models, "api-model")
 
 pages = [
     path("models/", models.page, name="models"),
+    path("models/jobs/", models.jobs, name="model-jobs"),
     path("models/retrain/", models.retrain, name="model-retrain"),
     path("models/upload/", models.upload, name="model-upload"),
     path("models/<int:version_id>/activate/", models.activate, name="model-activate"),

@@ -61,9 +61,12 @@ def curve(training: Mapping[str, Any]) -> Curve | None:
     if not epochs:
         return None
     if all(epoch["dev"].get("link") is not None for epoch in epochs):
-        title, values = _("Link F1 on the dev pairs, by epoch"), [100 * epoch["dev"]["link"] for epoch in epochs]
+        title, values = (
+            _("Score for links after each round of training"),
+            [100 * epoch["dev"]["link"] for epoch in epochs],
+        )
     else:
-        title, values = _("Training loss, by epoch"), [epoch["loss"] for epoch in epochs]
+        title, values = _("Error in each round of training (lower is better)"), [epoch["loss"] for epoch in epochs]
     top, every = max(values) or 1, math.ceil(len(values) / MOST_LABELS)
     points = [
         Point(

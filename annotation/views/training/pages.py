@@ -19,7 +19,9 @@ from annotation.training import gate, retraining, versions
 from annotation.views.training import charts
 from mcgnn import downloads
 from mcgnn.core.errors import UserError
-from termbank.models import Category, Job, User
+from termbank.jobs import queue
+from termbank.jobs.kinds import GPU_QUEUE
+from termbank.models import Category, User
 from termbank.people import access, audit
 
 
@@ -50,17 +52,26 @@ def page(request: HttpRequest) -> HttpResponse:
         return redirect("models")
     shown = Paginator(ModelVersion.objects.order_by("-pk"), 8).get_page(request.GET.get("page"))
     names = {category.code: category.name for category in Category.objects.all()}
-    latest = Job.objects.filter(lock=retraining.LOCK).order_by("-pk")
     context: dict[str, Any] = {
         "page": shown,
         "cards": [_card(version, names) for version in shown],
         "live": preannotation.live_model(),
-        "jobs": list(latest.filter(status__in=Job.ACTIVE)) or [j for j in latest[:1] if j.status == Job.Status.FAILED],
+        **_jobs(),
         "newly_reviewed": retraining.newly_reviewed(),
         "missing": downloads.missing(),
         "form": form,
     }
     return render(request, "training/page.html", context)
+
+
+def jobs(request: HttpRequest) -> HttpResponse:
+    """Polled during training. When that ends, the page draws its models afresh and leaves its forms alone."""
+    _administrator(request)
+    context = _jobs()
+    response = render(request, "training/jobs.html", {**context, "unserved": not queue.is_served(GPU_QUEUE)})
+    if not context["training"]:
+        response["HX-Trigger"] = "trained"
+    return response
 
 
 @require_POST
@@ -108,6 +119,11 @@ def _administrator(request: HttpRequest) -> User:
     user = access.user_of(request)
     access.require_administrator(user)
     return user
+
+
+def _jobs() -> dict[str, Any]:
+    shown = retraining.jobs_to_show()
+    return {"jobs": shown, "training": any(job.is_active for job in shown)}
 
 
 def _card(version: ModelVersion, names: dict[str, str]) -> Card:

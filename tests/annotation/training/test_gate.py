@@ -32,7 +32,7 @@ def judge(syntax, sound, candidate, rival):
     ("syntax", "sound", "candidate", "rival", "verdict", "says"),
     [
         (80, 20, (0, 0), None, Verdict.FIRST, "first model"),
-        (80, 20, (70, 15), (60, 15), Verdict.BETTER, "F1 91.9 against 85.7 for model 1, on 100 pairs"),
+        (80, 20, (70, 15), (60, 15), Verdict.BETTER, "scores 91.9 against 85.7 for model 1, on 100 pairs"),
         (80, 20, (60, 15), (60, 15), Verdict.NOT_BETTER, "Refused"),
         (80, 20, (80, 5), (50, 18), Verdict.COLLAPSE, "far worse on Pho"),
         (80, 4, (80, 0), (50, 4), Verdict.BETTER, "Accepted"),

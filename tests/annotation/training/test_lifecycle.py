@@ -21,7 +21,8 @@ from termbank.annotations import Annotation
 from termbank.corpus import revisions
 from termbank.jobs import queue
 from termbank.jobs.running import run_job
-from termbank.models import Job, Pair, Revision, Split, Suggestion, Termbase, Worker
+from termbank.models import Concept, Job, Pair, Revision, Split, Suggestion, Termbase, Worker
+from termbank.taxonomy import editing as categories
 from tests.support.corpora import exported, labelled, make_corpus, run_jobs
 
 TERMS = [
@@ -93,6 +94,14 @@ def test_a_scrambled_model_is_refused_and_versions_can_be_swapped(book, client, 
 
     assert "Refused as no better" in retrain() and ModelVersion.objects.count() == 2
 
+    tested = Pair.objects.get(key="p40")
+    relabelled = Annotation((), core.State.REVIEWED)
+    revisions.save(tested.pk, relabelled, base=tested.revision_id, change=revisions.new_change(None))
+    assert "Refused as no better" in retrain()
+    compared_again = ModelVersion.objects.latest("pk")
+    assert "only compared again" in compared_again.job.log and compared_again.training == bad.training
+    bad = compared_again
+
     done = Pair.objects.get(key="p75")
     revisions.save(done.pk, Annotation((), core.State.REVIEWED), base=None, change=revisions.new_change(administrator))
     client.force_login(administrator)
@@ -118,6 +127,44 @@ def test_a_scrambled_model_is_refused_and_versions_can_be_swapped(book, client, 
         versions.activate(bad.pk, administrator)
     stored = {path.parent.name for path in settings.MEDIA_ROOT.rglob("snapshot.json")}
     assert stored == {str(good.folder), str(copy.folder)}
+
+
+def test_a_better_second_model_goes_live_and_a_rollback_from_it_stands(book, administrator):
+    others = Pair.objects.filter(key__in=[f"p{n}" for n in range(40) if n % 5])
+    others.update(state=core.State.PARTLY_REVIEWED)
+    retrain()  # on one term of the five
+    first = preannotation.live_model()
+    others.update(state=core.State.REVIEWED)
+    assert "Accepted: it scores" in retrain()
+    second = preannotation.live_model()
+    evaluation = gate.Evaluation.stored(second.evaluation)
+    assert (second.verdict, second.rival, evaluation.pairs, evaluation.scarce) == ("better", first, 35, False)
+    assert suggested_by()[-5:] == [second.pk] * 5
+
+    versions.activate(first.pk, administrator)
+    assert f"Nothing was trained: {second} had exactly this data" in retrain()
+    assert (preannotation.live_model(), ModelVersion.objects.count()) == (first, 2)
+    assert suggested_by()[-5:] == [first.pk] * 5
+
+
+def test_a_models_suggestions_follow_a_change_of_categories(book, administrator):
+    def suggested():
+        return [{span.category for span in pair.spans} for pair in exported(book)[75:80]]
+
+    retrain()
+    Concept.stored.all().delete()  # so that the model alone suggests
+    call_command("preannotate", "book", stdout=io.StringIO())
+    assert suggested() == [{"Syn"}, {"Syn"}, {"Pho"}, {"Pho"}, {"Mor"}]
+    categories.merge("Mor", "Lex", administrator)
+    categories.retire("Pho", administrator)
+    run_jobs()
+    assert suggested() == [{"Syn"}, {"Syn"}, set(), set(), {"Lex"}]
+    Suggestion.objects.all().delete()
+    call_command("preannotate", "book", stdout=io.StringIO())  # by a model that knows only the old categories
+    assert suggested() == [{"Syn"}, {"Syn"}, set(), set(), {"Lex"}]
+    categories.retire("Pho", administrator, retired=False)
+    run_jobs()
+    assert suggested() == [{"Syn"}, {"Syn"}, {"Pho"}, {"Pho"}, {"Lex"}]
 
 
 def test_new_pairs_are_suggested_for_in_chunks_that_other_workers_share(book, monkeypatch):

@@ -8,8 +8,10 @@ from mcgnn.core.errors import UserError
 from mcgnn.core.pairs import State
 from termbank import starter
 from termbank.annotations import Annotation
+from termbank.concepts import editing
 from termbank.corpus import revisions
-from termbank.models import Category, Pair, Revision, Split, Termbase
+from termbank.formats.terms.records import ConceptRecord, TermRecord
+from termbank.models import Category, Concept, Pair, Revision, Split, Termbase
 from tests.support.corpora import labelled, make_corpus
 
 pytestmark = pytest.mark.django_db
@@ -74,10 +76,10 @@ def test_a_snapshot_reads_back_the_same(tmp_path):
     assert Snapshot.read(tmp_path) == data
 
 
-def test_the_exam_prefers_blind_pairs_then_test_pairs_then_what_there_is(no_starter):
-    dev, test = place(Split.DEV, 3), place(Split.TEST, 29)
+def test_the_exam_prefers_blind_pairs_then_test_pairs_and_never_takes_dev_pairs(no_starter):
+    _dev, test = place(Split.DEV, 3), place(Split.TEST, 29)
     exam = datasets.take_exam([])
-    assert (exam.pairs, exam.scarce) == (dev + test, True)
+    assert (exam.pairs, exam.scarce) == (test, True)
     blind = place(Split.TEST, 30, ("宾语", "object", "Syn"))
     exam = datasets.take_exam([])
     assert (exam.pairs, exam.scarce, exam.blind) == (test + blind, False, False)
@@ -89,7 +91,21 @@ def test_the_exam_prefers_blind_pairs_then_test_pairs_then_what_there_is(no_star
 def test_the_exam_holds_no_sentence_that_a_model_trained_on_and_hides_its_own_terms(no_starter):
     place(Split.TRAIN, 1)
     test = place(Split.TEST, 32, ("反切", "fanqie", "Pho"))
-    elsewhere = Snapshot(test[:2], [], [], [], 0, 0)
+    elsewhere = Snapshot(test[:1], test[1:2], [], [], 0, 0)
     exam = datasets.take_exam([None, elsewhere])
     assert exam.pairs == test[2:]
     assert [entry.zh for entry in exam.glossary] == [("主语",)]
+
+
+@pytest.mark.parametrize("split", [Split.DEV, Split.TEST])
+def test_approving_a_concept_known_only_from_evaluation_pairs_keeps_it_hidden(no_starter, split):
+    typed = ConceptRecord(
+        (TermRecord("zh", "声母"), TermRecord("en", "initial")), state="approved", categories=("Pho",)
+    )
+    editing.create(typed, None)
+    place(Split.TRAIN, 1)
+    for term in [("主语", "subject", "Syn"), ("声母", "initial", "Pho"), ("反切", "fanqie", "Pho")]:
+        place(split, 1, term)
+    assert editing.set_state(Concept.objects.values_list("pk", flat=True), "approved", None) == 2
+    for glossary in (datasets.take_snapshot().glossary, datasets.take_exam([]).glossary):
+        assert [entry.zh for entry in glossary] == [("声母",), ("主语",)]
