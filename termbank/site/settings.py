@@ -110,6 +110,8 @@ STORAGES = {
     "default": environment.file_storage(FILES),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # a concept's form has nine for each of up to 1,000 terms
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10 << 20
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step

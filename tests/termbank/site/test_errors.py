@@ -21,8 +21,8 @@ def browser_like(administrator):
     ("sent", "cause"),
     [
         ({"data": {"files": [SimpleUploadedFile(f"{n}.txt", b"x") for n in range(101)]}}, "At most 100 files"),
-        ({"data": "&".join(["id=1"] * 1001), "content_type": FORM}, "At most 1000 values"),
-        ({"data": "note=" + "x" * 3_000_000, "content_type": FORM}, "At most 2.5\xa0MB of text"),
+        ({"data": "&".join(["id=1"] * 20_001), "content_type": FORM}, "At most 20000 values"),
+        ({"data": "note=" + "x" * 11_000_000, "content_type": FORM}, "At most 10.0\xa0MB of text"),
         ({"data": "x", "content_type": "multipart/form-data; boundary="}, "arrived damaged"),
         ({"data": "a=b", "content_type": f"{FORM}; charset=latin-1"}, "not understood"),
     ],
