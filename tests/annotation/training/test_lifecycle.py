@@ -23,6 +23,7 @@ from termbank.jobs import queue
 from termbank.jobs.running import run_job
 from termbank.models import Concept, Job, Pair, Revision, Split, Suggestion, Termbase, Worker
 from termbank.taxonomy import editing as categories
+from termbank.taxonomy import merging
 from tests.support.corpora import exported, labelled, make_corpus, run_jobs
 
 TERMS = [
@@ -155,7 +156,7 @@ def test_a_models_suggestions_follow_a_change_of_categories(book, administrator)
     Concept.stored.all().delete()  # so that the model alone suggests
     call_command("preannotate", "book", stdout=io.StringIO())
     assert suggested() == [{"Syn"}, {"Syn"}, {"Pho"}, {"Pho"}, {"Mor"}]
-    categories.merge("Mor", "Lex", administrator)
+    merging.merge("Mor", "Lex", administrator)
     categories.retire("Pho", administrator)
     run_jobs()
     assert suggested() == [{"Syn"}, {"Syn"}, set(), set(), {"Lex"}]
