@@ -6,13 +6,14 @@ from typing import Any
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from mcgnn.core.pairs import SIDES
 from termbank.api.conventions import Shape, valid
 from termbank.api.errors import Refusal
-from termbank.concepts import browsing, editing
+from termbank.concepts import browsing, deleting, editing
 from termbank.formats.terms import records
 from termbank.models import Category, Concept
 from termbank.people import access
@@ -57,6 +58,7 @@ class NewConcept(Shape):
     note = optional_text()
     source = optional_text()
     everyday = serializers.BooleanField(default=False, help_text="Its terms also have an ordinary sense.")
+    no_context = serializers.BooleanField(default=False, help_text="Exports quote only sentences that were cited.")
 
 
 class ConceptSerializer(NewConcept):
@@ -70,6 +72,18 @@ class ConceptQuery(Shape):
     text = serializers.CharField(default="", max_length=200, help_text="Chinese, pinyin or English.")
     state = serializers.ChoiceField(records.STATES, required=False)
     category = serializers.CharField(default="", help_text="Includes the categories below it.")
+    corpus = serializers.IntegerField(
+        required=False, min_value=1, max_value=2**63 - 1, help_text="Only the concepts of this corpus's glossary."
+    )
+
+
+class ConceptLoss(Shape):
+    terms = serializers.IntegerField()
+    definitions = serializers.IntegerField()
+    relations = serializers.IntegerField()
+    comments = serializers.IntegerField()
+    versions = serializers.IntegerField(help_text="In its history.")
+    glossaries = serializers.IntegerField(help_text="The corpora for which it was accepted.")
 
 
 class Concepts(viewsets.GenericViewSet[Concept]):
@@ -105,6 +119,20 @@ class Concepts(viewsets.GenericViewSet[Concept]):
         except editing.Stale as error:
             raise Refusal(409, "conflict", str(error)) from None
         return self.retrieve(request, pk)
+
+    @extend_schema(responses=ConceptLoss)
+    @action(detail=True)
+    def deletion(self, request: Request, pk: str) -> Response:
+        """What deleting the concept would remove."""
+        access.require_editor(access.user_of(request))
+        return Response(ConceptLoss(deleting.loss([self.get_object().pk])).data)
+
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Delete the concept for good. Its confirmed links stay, and do not propose it again."""
+        user = access.user_of(request)
+        access.require_editor(user)
+        deleting.delete([self.get_object().pk], user)
+        return Response(status=204)
 
     def _shown(self, concepts: Sequence[Concept]) -> Any:
         rows = {row.pk: row for row in browsing.rows([c.pk for c in concepts], access.user_of(self.request))}

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 from django.core.paginator import Page, Paginator
 from django.db.models import Case, Count, Exists, OuterRef, QuerySet, Subquery, Value, When
@@ -10,11 +11,12 @@ from django.db.models.functions import Coalesce, Length
 
 from mcgnn.core.glossary import Entry
 from termbank import chinese, starter, taxonomy
-from termbank.concepts import evidence, storage
+from termbank.concepts import evidence, glossary, storage
 from termbank.db import search
 from termbank.formats.terms.records import OBSOLETE, PROPOSED, ConceptRecord, TermRecord
 from termbank.keys import has_han, search_key, term_key
 from termbank.models import Classification, Concept, ConceptChange, Term, Termbase, User
+from termbank.people import access
 
 PAGE = 50
 NO_CATEGORY = "-"
@@ -34,15 +36,23 @@ def find(
     *,
     state: str = "",
     category: str = "",
+    corpus: int | None = None,
     duplicates: bool = False,
     by_evidence: bool = False,
 ) -> QuerySet[Concept]:
-    """In pinyin order; a search puts exact matches and short terms first. A category includes those below it."""
-    concepts = Concept.objects.order_by("sort_key", "pk")
+    """In pinyin order; a search puts exact matches and short terms first.
+
+    A category includes those below it. `corpus` narrows to a glossary, which only members of that corpus may ask for.
+    """
+    concepts = Concept.objects.all()
+    order: list[Any] = []
     if text := text.replace("\0", "").strip():
-        exact = having_term(text)
         concepts = search.concepts_matching(concepts, text)
-        concepts = concepts.order_by(Case(When(pk__in=exact, then=0), default=1), Length("sort_key"), "sort_key", "pk")
+        order.append(Case(When(pk__in=having_term(text), then=0), default=1))
+    if corpus is not None:
+        if user:
+            access.get_corpus(user, corpus)
+        concepts = glossary.narrowed(concepts, corpus)
     if state:
         concepts = concepts.filter(state=state)
     if category == NO_CATEGORY:
@@ -58,8 +68,10 @@ def find(
     if by_evidence:
         links = evidence.of_outer_concept(evidence.visible_links(user))
         count = links.annotate(all=Value(1)).values("all").annotate(count=Count("pk")).values("count")
-        concepts = concepts.order_by(Coalesce(Subquery(count), 0).desc(), "sort_key", "pk")
-    return concepts
+        order.append(Coalesce(Subquery(count), 0).desc())
+    if text:
+        order += [Case(When(search.has_whole_words(text), then=0), default=1), Length("sort_key")]
+    return concepts.order_by(*order, "sort_key", "pk")
 
 
 def having_term(text: str) -> QuerySet[Term, int]:
@@ -99,12 +111,16 @@ def find_in_starter(text: str = "", category: str = "") -> list[tuple[int, Conce
         (at, entry) for at, entry in enumerate(starter.entries()) if codes is None or current[entry.category] in codes
     ]
     if text := text.strip():
-        wanted = {search_key(text), term_key("en", text)}
-        if not has_han(text):
-            wanted.add("".join(letters for letters, _tone in chinese.syllables_of(text)) or text)
+        spelt = {search_key(text), term_key("en", text)}
+        wanted = spelt if has_han(text) else {*spelt, "".join(one for one, _tone in chinese.syllables_of(text)) or text}
         texts = _starter_texts()
-        found = [(at, entry) for at, entry in found if any(part in texts[at] for part in wanted)]
-        found.sort(key=lambda one: (not any(f"\n{part}\n" in texts[one[0]] for part in wanted), len(one[1].zh[0])))
+
+        def rank(one: tuple[int, Entry]) -> tuple[bool, bool, int]:
+            forms = texts[one[0]]
+            is_exact = any(f"\n{part}\n" in forms for part in spelt) or any(forms.endswith(f"\n{p}\n") for p in wanted)
+            return not is_exact, not any(part in forms for part in spelt), len(one[1].zh[0])
+
+        found = sorted(((at, entry) for at, entry in found if any(part in texts[at] for part in wanted)), key=rank)
     return [(at, _starter_record(entry, current[entry.category])) for at, entry in found]
 
 

@@ -1,18 +1,23 @@
 """What editors do to concepts. Each function checks the role; a `user` of None is the command line."""
 
-from collections.abc import Collection, Iterable
-from contextlib import suppress
+from collections.abc import Collection
 from dataclasses import replace
 
+from django.db.models import Q, QuerySet
 from django.http import Http404
+from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from mcgnn.core.errors import InputError, UserError
 from mcgnn.core.pairs import Side
+from mcgnn.core.progress import Progress, silent
 from termbank import suggestions, taxonomy
-from termbank.concepts import accepting, evidence, history, relations, rules, storage
-from termbank.db.bulk import chunks
+from termbank.concepts import accepting, citations, concordance, history, proposing, relations, rules, storage
+from termbank.db.transactions import in_turns
 from termbank.formats.terms.records import ADMITTED, OBSOLETE, PREFERRED, STATES, ConceptRecord
+from termbank.jobs.kinds import Outcome
+from termbank.jobs.run import Run
 from termbank.models import Concept, ConceptChange, ConceptComment, Pair, Role, Termbase, User
 from termbank.people import access, audit
 
@@ -37,10 +42,8 @@ def create(record: ConceptRecord, user: User | None) -> int:
     with storage.writing():
         record = rules.checked(replace(record, uid="", cited=()), taxonomy.load())
         [concept_id] = storage.insert([record])
-        others = _related(record)
-        with history.recorded([other for _kind, other in others], user, Action.EDIT):
-            for kind, other in others:
-                relations.add(concept_id, kind, other)
+        history.touch(relations.replace_all(concept_id, _related(record)))
+        proposing.give_way(rules.couples_of(record))
         history.append(storage.load([concept_id]), user, Action.CREATE)
         storage.note_changed((term.language, term.text) for term in record.terms)
     return concept_id
@@ -56,16 +59,27 @@ def update(concept_id: int, record: ConceptRecord, user: User | None, *, version
         _put(concept_id, replace(record, uid=current.uid, cited=current.cited), user, Action.EDIT)
 
 
-def set_state(concept_ids: Iterable[int], state: str, user: User | None) -> int:
+def set_state(concept_ids: Collection[int], state: str, user: User | None, progress: Progress = silent) -> int:
     """Returns the number of concepts that had another state."""
     _require_editor(user)
+    check_state(state)
+    changed = 0
+    for step in in_turns(concept_ids, progress, gettext_noop("Storing")):
+        with storage.writing():
+            ids = list(Concept.objects.filter(pk__in=step).exclude(state=state).values_list("pk", flat=True))
+            with history.recorded(ids, user, Action.STATE):
+                changed += Concept.objects.filter(pk__in=ids).update(state=state)
+    return changed
+
+
+def check_state(state: str) -> None:
     if state not in STATES:
         raise InputError(_("There is no state “%(name)s”.") % {"name": state})
-    changed = 0
-    for chunk in chunks(concept_ids):
-        with storage.writing(), history.recorded(chunk, user, Action.STATE):
-            changed += Concept.objects.filter(pk__in=chunk).exclude(state=state).update(state=state)
-    return changed
+
+
+def run_set_state(run: Run, concepts: list[int], state: str) -> Outcome:
+    count = set_state(concepts, state, run.job.user, run.progress)
+    return Outcome(_("Concepts changed: %(count)d") % {"count": count}, {"url": reverse("termbase")})
 
 
 def merge(target_id: int, source_ids: Collection[int], user: User | None) -> None:
@@ -78,8 +92,7 @@ def merge(target_id: int, source_ids: Collection[int], user: User | None) -> Non
         merged = _in_use(target_id)
         for pk in sources:
             merged = _joined(merged, _in_use(pk))
-        touched = {target_id, *sources}.union(*map(relations.neighbours, sources))
-        with history.recorded(touched, user, Action.MERGE) as before:
+        with history.recorded([target_id, *sources], user, Action.MERGE) as before:
             storage.overwrite({pk: ConceptRecord((), before[pk].uid, OBSOLETE) for pk in sources})
             storage.overwrite({target_id: rules.checked(merged, taxonomy.load())})
             Concept.stored.filter(pk__in=sources).update(merged_into=target_id)
@@ -88,12 +101,12 @@ def merge(target_id: int, source_ids: Collection[int], user: User | None) -> Non
                 Concept.stored.filter(pk=target_id).update(from_review=True)
             accepting.follow_merge(target_id, sources)
             for pk in sources:
-                relations.clear(pk)
+                history.touch(relations.replace_all(pk, ()) - set(before))
             inherited = [relation for pk in sources for relation in before[pk].relations]
             ids = relations.ids_of(uid for _kind, uid in inherited)
-            for kind, uid in inherited:
-                with suppress(InputError):  # the target is that concept, or has its own relation to it
-                    relations.add(target_id, kind, ids[uid])
+            # Those left out lead to the target itself, or to a concept that it has its own relation to.
+            relations.add_all(target_id, [(kind, ids[uid]) for kind, uid in inherited])
+        proposing.give_way(rules.couples_of(merged))
 
 
 def split(
@@ -109,10 +122,13 @@ def split(
             raise UserError(_("Move at least one term to the new concept, and leave at least one."))
         terms = rules.with_preferred(replace(term, uid="") if term in staying else term for term in leaving)
         new = ConceptRecord(terms, state=record.state, categories=record.categories, everyday=record.everyday)
-        [new_id] = storage.insert([rules.checked(new, taxonomy.load())], from_review=_from_review([concept_id]))
+        old = replace(record, terms=rules.with_preferred(staying))
+        old_cited, new_cited = citations.divided(record.cited, old, new)
+        new = rules.checked(replace(new, cited=new_cited, no_context=record.no_context), taxonomy.load())
+        [new_id] = storage.insert([new], from_review=_from_review([concept_id]))
         accepting.copy(concept_id, new_id)
         history.append(storage.load([new_id]), user, Action.SPLIT)
-        _put(concept_id, replace(record, terms=rules.with_preferred(staying)), user, Action.SPLIT)
+        _put(concept_id, replace(old, cited=old_cited), user, Action.SPLIT)
     return new_id
 
 
@@ -139,8 +155,8 @@ def cite(concept_id: int, pair: Pair, user: User, *, cited: bool = True) -> None
     place = (pair.corpus_id, pair.key)
     with storage.writing(), history.recorded([concept_id], user, Action.CITE):
         record = _in_use(concept_id)
-        if cited and not evidence.links(record, user).filter(pair=pair).exists():
-            raise UserError(_("This pair has no confirmed link between the concept's terms."))
+        if cited and not concordance.occurrences(record, [pair])[0].shows_a_term:
+            raise UserError(_("This pair has none of the concept's terms."))
         places = dict.fromkeys([*record.cited, place]) if cited else [one for one in record.cited if one != place]
         Concept.objects.filter(pk=concept_id).update(cited=list(places))
 
@@ -155,6 +171,12 @@ def comment(concept_id: int, text: str, user: User) -> ConceptComment:
         _in_use(concept_id)
         Concept.objects.filter(pk=concept_id).update(automatic=False)
         return ConceptComment.objects.create(concept_id=concept_id, user=user, text=text)
+
+
+def comments(concept_id: int) -> QuerySet[ConceptComment]:
+    """With those on the concepts that it took in, which get them back if they are restored."""
+    own = Q(concept=concept_id) | Q(concept__merged_into=concept_id)
+    return ConceptComment.objects.filter(own).select_related("user").order_by("pk")
 
 
 def may_comment(user: User) -> bool:
@@ -196,13 +218,10 @@ def _related(record: ConceptRecord) -> list[tuple[str, int]]:
 
 def _put(concept_id: int, record: ConceptRecord, user: User | None, action: str) -> None:
     record = rules.checked(record, taxonomy.load())
-    others = _related(record)
-    touched = {concept_id, *relations.neighbours(concept_id), *(other for _kind, other in others)}
-    with history.recorded(touched, user, action):
+    with history.recorded([concept_id], user, action) as before:
         storage.overwrite({concept_id: record})
-        relations.clear(concept_id)
-        for kind, other in others:
-            relations.add(concept_id, kind, other)
+        history.touch(relations.replace_all(concept_id, _related(record)))
+    proposing.give_way(rules.couples_of(record) - rules.couples_of(before[concept_id]))
 
 
 def _joined(target: ConceptRecord, source: ConceptRecord) -> ConceptRecord:
@@ -221,4 +240,5 @@ def _joined(target: ConceptRecord, source: ConceptRecord) -> ConceptRecord:
         note="\n\n".join(filter(None, dict.fromkeys([target.note, source.note]))),
         source="; ".join(filter(None, dict.fromkeys([target.source, source.source]))),
         everyday=target.everyday or source.everyday,
+        no_context=target.no_context or source.no_context,
     )

@@ -1,34 +1,18 @@
 """Where a concept occurs: agreed links in the corpora that a person may see. A `user` of None sees all."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple
 
 from django.db.models import Count, Min, OuterRef, Q, QuerySet
 
-from mcgnn.core.pairs import SIDES, Side
+from mcgnn.core.pairs import Side
 from mcgnn.text.folding import citation_form
 from termbank.formats.terms.records import ConceptRecord, Passage
 from termbank.keys import term_key
-from termbank.models import Link, Pair, Span, Term, User
+from termbank.models import Link, Term, User
 from termbank.people import access
-
-
-class Piece(NamedTuple):
-    """A stretch of a sentence. It has a category if it is a mention to highlight."""
-
-    text: str
-    category: str = ""
-
-
-@dataclass(frozen=True)
-class Occurrence:
-    pair: Pair
-    zh: list[Piece]
-    en: list[Piece]
-    cited: bool
 
 
 @dataclass(frozen=True)
@@ -61,11 +45,6 @@ def links(record: ConceptRecord, user: User | None) -> QuerySet[Link]:
     return visible_links(user).filter(zh_key__in=_statuses(record, "zh"), en_key__in=_statuses(record, "en"))
 
 
-def pairs(record: ConceptRecord, user: User | None) -> QuerySet[Pair]:
-    found = Pair.stored.filter(pk__in=links(record, user).values("pair"))
-    return found.select_related("document", "corpus").order_by("corpus_id", "position")
-
-
 def counts(records: Mapping[int, ConceptRecord], user: User | None) -> dict[int, int]:
     """The number of links for each of up to a few hundred concepts."""
     keys = {key for record in records.values() for key in _statuses(record, "zh")}
@@ -77,43 +56,17 @@ def counts(records: Mapping[int, ConceptRecord], user: User | None) -> dict[int,
     }
 
 
-def occurrences(record: ConceptRecord, shown: Iterable[Pair]) -> list[Occurrence]:
-    """These pairs, with the concept's linked mentions marked."""
-    shown = list(shown)
-    wanted = set(links(record, None).filter(pair__in=shown).values_list("pair", "align_id"))
-    spans: dict[tuple[int, str], list[Span]] = defaultdict(list)
-    for span in Span.stored.filter(pair__in=shown).order_by("start"):
-        if (span.pair_id, span.align_id) in wanted:
-            spans[span.pair_id, span.side].append(span)
-    return [
-        Occurrence(
-            pair,
-            _pieces(pair.zh, spans[pair.pk, "zh"]),
-            _pieces(pair.en, spans[pair.pk, "en"]),
-            (pair.corpus_id, pair.key) in record.cited,
-        )
-        for pair in shown
-    ]
-
-
-def cited(record: ConceptRecord, user: User | None) -> list[Occurrence]:
-    """A citation shows only while its pair still holds the link, and follows the pair through a repair."""
-    if not record.cited:
-        return []
-    found = pairs(record, user).filter(key__in=[key for _corpus, key in record.cited])
-    return [occurrence for occurrence in occurrences(record, found) if occurrence.cited]
-
-
 def quotations(record: ConceptRecord, user: User | None) -> list[Passage]:
-    """The cited occurrences as contexts for a file, each under the term that it shows."""
-    passages = []
-    for occurrence in cited(record, user):
-        pair = occurrence.pair
-        for side, pieces in zip(SIDES, (occurrence.zh, occurrence.en), strict=True):
-            key = term_key(side, next(piece.text for piece in pieces if piece.category))
-            term = next((term.text for term in record.terms_in(side) if term_key(side, term.text) == key), "")
-            passages.append(Passage(side, getattr(pair, side), f"{pair.corpus.name}, {pair.document.name}", term))
-    return passages
+    from termbank.concepts import concordance
+
+    return concordance.quotations(record, user)
+
+
+def left_behind(old: ConceptRecord, new: ConceptRecord, user: User | None) -> list[str]:
+    """The confirmed couples of terms that were evidence for a concept, and are not for its new version."""
+    lost = links(old, user).exclude(zh_key__in=_statuses(new, "zh"), en_key__in=_statuses(new, "en"))
+    rows = lost.values("zh_key", "en_key").annotate(zh=Min("zh_text"), en=Min("en_text")).order_by("zh_key", "en_key")
+    return [f"{row['zh']} / {citation_form([row['en']])}" for row in rows[:5]]
 
 
 def renderings(record: ConceptRecord, user: User | None) -> list[Rendering]:
@@ -147,11 +100,3 @@ def renderings(record: ConceptRecord, user: User | None) -> list[Rendering]:
 
 def _statuses(record: ConceptRecord, side: Side) -> dict[str, str]:
     return {term_key(side, term.text): term.status for term in reversed(record.terms_in(side))}
-
-
-def _pieces(text: str, spans: Sequence[Span]) -> list[Piece]:
-    pieces, at = [], 0
-    for span in spans:
-        pieces += [Piece(text[at : span.start]), Piece(span.text, span.category_id)]
-        at = span.end
-    return [*pieces, Piece(text[at:])]

@@ -1,12 +1,13 @@
 """Every act of an editor leaves the concepts that it changed in the history."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
-from django.db.models import F
+from django.db.models import F, Max
 
 from termbank.concepts import proposing, rules, storage
+from termbank.db.bulk import chunks
 from termbank.formats.terms.records import ConceptRecord
 from termbank.models import Concept, ConceptChange, User
 
@@ -20,10 +21,11 @@ def recorded(concept_ids: Collection[int], user: User | None, action: str) -> It
     before = storage.load(concept_ids)
     yield before
     after = {pk: record for pk, record in storage.load(before).items() if record != before[pk]}
-    known = set(ConceptChange.objects.filter(concept__in=list(after)).values_list("concept", flat=True))
-    append({pk: before[pk] for pk in after if pk not in known}, None, ConceptChange.Action.ORIGIN)
+    if not after:
+        return
+    _catch_up({pk: before[pk] for pk in after})
     append(after, user, action)
-    Concept.stored.filter(pk__in=list(after)).update(version=F("version") + 1, automatic=False)
+    touch(after)
     storage.note_changed(
         (term.language, term.text)
         for pk, record in after.items()
@@ -31,8 +33,22 @@ def recorded(concept_ids: Collection[int], user: User | None, action: str) -> It
         for term in (*before[pk].terms, *record.terms)
     )
     proposing.follow_couples(
-        {couple for pk, record in after.items() for couple in rules.couples_of(before[pk]) - rules.couples_of(record)}
+        {
+            couple
+            for pk, record in after.items()
+            if record.terms != before[pk].terms
+            for couple in rules.couples_of(before[pk]) - rules.couples_of(record)
+        }
     )
+
+
+def touch(concept_ids: Iterable[int]) -> None:
+    """Count a change without recording it, as for the far end of a relation.
+
+    A record lists all of a concept's relations, so a row for each of its children would grow with their square.
+    """
+    for some in chunks(concept_ids, 2000):
+        Concept.stored.filter(pk__in=some).update(version=F("version") + 1, automatic=False)
 
 
 def append(records: Mapping[int, ConceptRecord], user: User | None, action: str) -> None:
@@ -44,9 +60,20 @@ def append(records: Mapping[int, ConceptRecord], user: User | None, action: str)
 
 def versions(concept_ids: Collection[int]) -> dict[int, list[ConceptRecord]]:
     found: dict[int, list[ConceptRecord]] = defaultdict(list)
-    for pk, record in ConceptChange.objects.filter(concept__in=concept_ids).values_list("concept", "record"):
+    changes = ConceptChange.objects.filter(concept__in=concept_ids).order_by("pk")
+    for pk, record in changes.values_list("concept", "record"):
         found[pk].append(ConceptRecord.from_json(record))
     return found
+
+
+def _catch_up(records: Mapping[int, ConceptRecord]) -> None:
+    """Record what the history lacks of these versions, so that the change to come can be undone."""
+    newest = ConceptChange.objects.filter(concept__in=list(records)).values("concept").annotate(last=Max("pk"))
+    rows = ConceptChange.objects.filter(pk__in=newest.values("last")).values_list("concept", "record__relations")
+    known = {pk: tuple(map(tuple, relations)) for pk, relations in rows}
+    append({pk: record for pk, record in records.items() if pk not in known}, None, ConceptChange.Action.ORIGIN)
+    behind = {pk: records[pk] for pk, relations in known.items() if relations != records[pk].relations}
+    append(behind, None, ConceptChange.Action.RELATE)
 
 
 def _for_suggestions(record: ConceptRecord) -> object:

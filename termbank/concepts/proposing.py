@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, Min, OuterRef, QuerySet
+from django.db.models import Count, Exists, Min, OuterRef, QuerySet, prefetch_related_objects
 
 from mcgnn.core import pairs as core
 from mcgnn.text.folding import citation_form
@@ -36,12 +36,12 @@ def follow_revisions(revisions: Sequence[Revision]) -> None:
     if imported := {revision.pair.origin_id for revision in revisions if revision.kind == Revision.Kind.IMPORT}:
         unfinished = set(Import.objects.filter(pk__in=imported, complete=False).values_list("pk", flat=True))
         revisions = [revision for revision in revisions if revision.pair.origin_id not in unfinished]
-    bases = [revision.base_id for revision in revisions if revision.base_id]
-    before = _links(Revision.objects.filter(pk__in=bases).values_list("terms", flat=True)) if bases else {}
+    prefetch_related_objects(revisions, "base")  # no query where the caller had them at hand
+    before = _links(revision.base.terms for revision in revisions if revision.base)
     after = _links(revision.terms for revision in revisions)
     if before or after:
-        with storage.writing():
-            _follow(after, doubted={couple for couple in before if before[couple] != after.get(couple)})
+        storage.hold()
+        _follow(after, doubted={couple for couple in before if before[couple] != after.get(couple)})
 
 
 def follow_pairs(pairs: QuerySet[Pair]) -> None:
@@ -61,6 +61,16 @@ def follow_couples(couples: Collection[Couple]) -> None:
 def give_way(couples: Collection[Couple]) -> None:
     """Withdraw the untouched proposals of couples that an editor's concept now holds."""
     storage.remove([holder.pk for found in _holders(couples).values() for holder in found if holder.automatic])
+    barred = DeletedCouple.objects.filter(zh_key__in={zh for zh, _en in couples})
+    if lifted := [row.pk for row in barred if (row.zh_key, row.en_key) in couples]:
+        DeletedCouple.objects.filter(pk__in=lifted).delete()
+
+
+def bar(couples: Collection[Couple]) -> None:
+    """Keep the links of a deleted concept from proposing it again, until someone makes or accepts it."""
+    linked = set(_evidence(couples).values_list("zh_key", "en_key").distinct()).intersection(couples)
+    rows = (DeletedCouple(zh_key=zh, en_key=en) for zh, en in linked)
+    DeletedCouple.objects.bulk_create(rows, ignore_conflicts=True)
 
 
 def withdraw_unfounded() -> None:
@@ -112,7 +122,7 @@ def _follow(confirmed: Mapping[Couple, Counter[str]], doubted: Collection[Couple
     for couple, holder in unsettled:
         if tally[couple] and (category := tally[couple].most_common(1)[0][0]) != holder.category:
             Classification.objects.filter(concept=holder.pk).delete()
-            Classification.objects.create(concept_id=holder.pk, category_id=category)
+            storage.classify({holder.pk: [category]})
             storage.note_changed(zip(core.SIDES, couple, strict=True))
 
 

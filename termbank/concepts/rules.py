@@ -19,6 +19,7 @@ from termbank.models import Term
 from termbank.taxonomy import Taxonomy
 
 MAX_TERM = 200
+MAX_TERMS = 1000
 MAX_TEXT = 20_000
 MAX_WARNINGS = 20
 
@@ -41,6 +42,8 @@ def checked(record: ConceptRecord, categories: Taxonomy) -> ConceptRecord:
         terms = tuple(term for side in SIDES for term in _terms(record.terms_in(side)))
         if not terms:
             raise InputError(_("A concept needs a Chinese or an English term."))
+        if len(terms) > MAX_TERMS:
+            raise InputError(_("A concept has at most %(limit)d terms.") % {"limit": MAX_TERMS})
         return replace(
             record,
             terms=terms,
@@ -59,9 +62,10 @@ def text(value: str) -> str:
     if not value:
         return ""
     check_storable("the text", value)
+    value = re.sub("\r\n?", "\n", value).strip()
     if len(value) > MAX_TEXT:
         raise InputError(_("A text has at most %(limit)d characters.") % {"limit": MAX_TEXT})
-    return re.sub("\r\n?", "\n", value).strip()
+    return value
 
 
 def keys_of(record: ConceptRecord, side: Side) -> set[str]:

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, fields, replace
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 
-from termbank import chinese
+from termbank import chinese, taxonomy
 from termbank.db import search
 from termbank.db.bulk import chunks
 from termbank.formats.terms.records import BROADER, NARROWER, RELATED, ConceptRecord, Passage, TermRecord
@@ -27,9 +27,19 @@ _CONCEPT_FIELDS = ["uid", "state", "note", "source", "everyday", "definitions", 
 def writing() -> Iterator[None]:
     """A transaction that no other writer of the termbase runs beside. Lock pairs before it, never inside it."""
     with transaction.atomic():
-        if not Termbase.objects.select_for_update().values_list("pk"):
-            Termbase.objects.select_for_update().get_or_create(pk=1)
+        _lock()
         yield
+
+
+def hold() -> None:
+    """`writing()` until the caller's own transaction ends. On SQLite, that transaction has the only lock already."""
+    if connection.features.has_select_for_update:
+        _lock()
+
+
+def _lock() -> None:
+    if not Termbase.objects.select_for_update().values_list("pk"):
+        Termbase.objects.select_for_update().get_or_create(pk=1)
 
 
 def note_changed(terms: Iterable[tuple[str, str]]) -> None:
@@ -47,6 +57,16 @@ def load(concept_ids: Iterable[int]) -> dict[int, ConceptRecord]:
     for ids in chunks(concept_ids, 500):
         records |= _load(ids)
     return records
+
+
+def load_terms(concept_ids: Iterable[int]) -> dict[int, ConceptRecord]:
+    """Records with only what it takes to find them in a text, which load several times as fast."""
+    terms: dict[tuple[int, bool], list[TermRecord]] = defaultdict(list)
+    for ids in chunks(concept_ids, 5000):
+        rows = Term.objects.filter(concept__in=ids).order_by("pk")
+        for pk, everyday, language, text in rows.values_list("concept", "concept__everyday", "language", "text"):
+            terms[pk, everyday].append(TermRecord(language, text))
+    return {pk: ConceptRecord(tuple(own), everyday=everyday) for (pk, everyday), own in terms.items()}
 
 
 def stream(concepts: QuerySet[Concept]) -> Iterator[tuple[int, ConceptRecord]]:
@@ -74,6 +94,16 @@ def overwrite(records: Mapping[int, ConceptRecord]) -> None:
     Term.objects.filter(concept__in=list(records)).delete()
     Classification.objects.filter(concept__in=list(records)).delete()
     _add_parts(records)
+
+
+def classify(categories: Mapping[int, Sequence[str]]) -> None:
+    """Add concepts' categories. One that was merged away since the caller read it gives way to its successor."""
+    current = taxonomy.load().current if categories else {}
+    Classification.objects.bulk_create(
+        Classification(concept_id=pk, category_id=code)
+        for pk, codes in categories.items()
+        for code in dict.fromkeys(current[code] for code in codes)
+    )
 
 
 def remove(concept_ids: Collection[int]) -> None:
@@ -132,9 +162,7 @@ def _add_parts(records: Mapping[int, ConceptRecord]) -> None:
         for pk, record in records.items()
         for term in record.terms
     )
-    Classification.objects.bulk_create(
-        Classification(concept_id=pk, category_id=code) for pk, record in records.items() for code in record.categories
-    )
+    classify({pk: record.categories for pk, record in records.items() if record.categories})
 
 
 def _load(ids: list[int]) -> dict[int, ConceptRecord]:

@@ -5,13 +5,15 @@ word. SQLite indexes it with FTS5 and PostgreSQL with GIN; no other module knows
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
-from mcgnn.text.folding import english_key
+from mcgnn.text.folding import beginnings, english_key
+from mcgnn.text.languages import LANGUAGES
 from termbank import chinese
 from termbank.formats.terms.records import TermRecord
 from termbank.keys import has_han, search_key, tokens
@@ -20,7 +22,6 @@ from termbank.models import Concept, Pair, Term
 MAX_TOKENS = 40
 SHORTEST_PREFIX = 3  # fewer letters begin too many words, so they must be a whole one
 
-_STEM = 4  # endings vary with number and spelling: indices, nominalisation
 _PAIRS, _CONCEPTS = "termbank_pair", "termbank_concept"
 _VECTOR = "termbank_tokens(search_text)"
 # A function of our own can state its cost. Without that, PostgreSQL reads whole tables in place of their indexes.
@@ -58,17 +59,22 @@ def pairs_containing(pairs: QuerySet[Pair], text: str) -> QuerySet[Pair]:
 
 
 def pairs_with_any(pairs: QuerySet[Pair], terms: Iterable[tuple[str, str]]) -> QuerySet[Pair]:
-    """At least those that hold one of up to a few hundred (language, text) terms, in the singular or plural."""
-    phrases = []
+    """At least those in which the matcher finds one of up to a few hundred (language, text) terms."""
+    phrases: list[Sequence[str]] = []
     for language, text in terms:
-        wanted = tokens(search_key(text) if language == "zh" else english_key(text))
-        if not wanted:
+        words = tokens(search_key(text) if language == "zh" else LANGUAGES["en"].key(text))
+        if not words:
             return pairs
-        if language == "en":
-            word = max(wanted, key=len)
-            wanted = [word[: max(SHORTEST_PREFIX, min(len(word) - 3, _STEM))]]
-        phrases.append(wanted)
+        if language == "zh" and has_han(text):  # a key ignores the spaces beside Latin letters and digits
+            phrases.append(max((list(run) for is_han, run in groupby(words, has_han) if is_han), key=len))
+        else:
+            phrases += ([start] for start in beginnings(max(words, key=len)))
     return pairs.filter(_any_phrase(_PAIRS, phrases)) if phrases else pairs.none()
+
+
+def has_whole_words(text: str) -> Q:
+    """For ranking concepts: `text` is not merely a part of a word of theirs, as "ing" is of "singular"."""
+    return Q(search_text__contains=f" {' '.join(tokens(search_key(text)))} ")
 
 
 def concepts_matching(concepts: QuerySet[Concept], text: str) -> QuerySet[Concept]:

@@ -151,6 +151,7 @@ class ConceptChange(models.Model):
         RESTORE = "restore", _("restored")
         ACCEPT = "accept", _("accepted for a corpus")
         TAKE_BACK = "take back", _("acceptance taken back")
+        RELATE = "relate", _("relations changed from other entries")
         DEFINE = "define", _("definition changed")
 
     concept = models.ForeignKey(Concept, models.CASCADE, related_name="changes")

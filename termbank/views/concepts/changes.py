@@ -45,6 +45,6 @@ def _described(record: ConceptRecord) -> dict[str, list[str]]:
         _("Note"): [record.note],
         _("Source"): [record.source],
         _("Everyday word"): [_("yes") * record.everyday],
-        _("Relations"): [f"{one.label}: {one.other.title}" for one in relations.of(record)],
+        _("Relations"): [f"{one.label}: {one.title}" for one in relations.of(record)],
     }
     return {field: list(filter(None, values)) for field, values in described.items()}

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from mcgnn.core.errors import UserError
 from termbank import taxonomy
-from termbank.concepts import browsing, editing, evidence, relations, rules
+from termbank.concepts import browsing, concordance, editing, evidence, places, relations, rules
 from termbank.formats.terms.records import APPROVED, ConceptRecord, TermRecord
 from termbank.models import Concept, ConceptChange
 from termbank.people import access
@@ -28,18 +28,18 @@ def entry(request: HttpRequest, concept_id: int) -> HttpResponse:
     if concept.merged_into_id:
         return redirect("concept", concept.merged_into_id)
     record = editing.get(concept_id)
-    page = Paginator(evidence.pairs(record, user), 20).get_page(request.GET.get("page"))
+    page = Paginator(concordance.pair_ids(record, user), 20).get_page(request.GET.get("page"))
     renderings = evidence.renderings(record, user)
     context = {
         "concept": concept,
         "record": record,
         "relations": relations.of(record),
         "clashes": rules.clashes(record, concept_id),
-        "cited": evidence.cited(record, user),
+        "cited": concordance.cited(record, user),
         "renderings": renderings[:30],
         "page": page,
-        "occurrences": evidence.occurrences(record, page),
-        "comments": concept.comments.select_related("user").order_by("pk"),
+        "occurrences": concordance.occurrences(record, places.load_pairs(list(page))),
+        "comments": editing.comments(concept_id),
         "may_comment": editing.may_comment(user),
     }
     return render(request, "concepts/entry.html", context)
@@ -72,6 +72,9 @@ def edit(request: HttpRequest, concept_id: int) -> HttpResponse:
     if form.is_valid():
         try:
             editing.update(concept_id, form.record(), user, version=form.version)
+            for title in evidence.left_behind(current, editing.get(concept_id), user):
+                notice = _("Sentences that confirm %(terms)s no longer match this entry, and now count for another.")
+                messages.info(request, notice % {"terms": title})
             return redirect("concept", concept_id)
         except editing.Stale:
             context["differences"] = changes.between(current, form.record())

@@ -5,23 +5,24 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from django import forms
-from django.db.models import Q
 from django.http import QueryDict
 from django.urls import reverse_lazy
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from termbank.concepts import browsing, relations, rules, storage
+from termbank import taxonomy
+from termbank.concepts import browsing, relations, storage
 from termbank.formats.terms.records import ADMITTED, ConceptRecord, Passage, TermRecord
-from termbank.models import Category, Concept, Term
+from termbank.models import Concept, Term
 from termbank.models.termbase import LANGUAGES, PARTS_OF_SPEECH
 
 _SPARE_ROWS = 2
+_MOST_ROWS = 5000
 
 
 def _text(label: Any, rows: int = 0) -> forms.CharField:
     widget = forms.Textarea({"rows": rows}) if rows else forms.TextInput()
-    return forms.CharField(label=label, required=False, widget=widget, max_length=rules.MAX_TEXT)
+    return forms.CharField(label=label, required=False, widget=widget)
 
 
 class _Row(forms.Form):
@@ -39,7 +40,7 @@ class EnglishTermForm(_Row):
     status = forms.ChoiceField(label=_("Status"), choices=Term.Status.choices, initial=ADMITTED)
     kind = forms.ChoiceField(label=_("Form"), choices=[("", _("full form")), *Term.Kind.choices], required=False)
     part_of_speech = forms.ChoiceField(label=_("Part of speech"), choices=[("", ""), *PARTS_OF_SPEECH], required=False)
-    source = _text(_("Source"))
+    source = _text(_("Source"), rows=1)
     note = _text(_("Note"), rows=1)
 
 
@@ -52,7 +53,7 @@ class ChineseTermForm(EnglishTermForm):
 class PassageForm(_Row):
     language = forms.ChoiceField(label=_("Language"), choices=LANGUAGES, initial="zh")
     text = _text(_("Text"), rows=2)
-    source = _text(_("Source"))
+    source = _text(_("Source"), rows=1)
     term = forms.CharField(required=False, widget=forms.HiddenInput)
 
 
@@ -88,15 +89,27 @@ class RelationForm(_Row):
         return found[0].uid
 
 
+class _Categories(forms.MultipleChoiceField):
+    """A category may have been merged or retired since the form was opened."""
+
+    def valid_value(self, value: Any) -> bool:
+        return value in taxonomy.load().current
+
+
 class MainForm(forms.Form):
     state = forms.ChoiceField(label=_("State"), choices=Concept.State.choices)
-    categories = forms.MultipleChoiceField(label=_("Categories"), required=False, widget=forms.CheckboxSelectMultiple)
+    categories = _Categories(label=_("Categories"), required=False, widget=forms.CheckboxSelectMultiple)
     note = _text(_("Note"), rows=3)
-    source = _text(_("Source"))
+    source = _text(_("Source"), rows=1)
     everyday = forms.BooleanField(
         label=_("Everyday word"),
         required=False,
         help_text=_("Suggest it only where its equivalent is on the other side, as for “subject”."),
+    )
+    no_context = forms.BooleanField(
+        label=_("No automatic context"),
+        required=False,
+        help_text=_("Exports otherwise quote the best sentence, unless you have cited one."),
     )
     version = forms.IntegerField(min_value=0, max_value=2**31 - 1)
 
@@ -106,14 +119,15 @@ class EntryForm:
         self._record = record
         self.main = MainForm(data, initial={**asdict(record), "version": version})
         self.main.fields["note"].help_text = _("For instance, where the two terms are only partly equivalent.")
-        offered = Category.objects.filter(Q(retired=False) | Q(pk__in=record.categories), merged_into=None)
-        self.main.fields["categories"].choices = [(one.code, one.name) for one in offered]  # type: ignore[attr-defined]
-        related = [{"kind": one.kind, "other": f"{one.other.title} [{one.other.uid}]"} for one in relations.of(record)]
+        self.main.fields["categories"].choices = _offered(record)  # type: ignore[attr-defined]
+        # Only those to remove are posted, so a concept can have any number.
+        self.related = relations.of(record)
+        self.unrelated = data.getlist("unrelate") if data else []
         self.zh = _rows(ChineseTermForm, data, "zh", [asdict(term) for term in record.zh], _SPARE_ROWS)
         self.en = _rows(EnglishTermForm, data, "en", [asdict(term) for term in record.en], _SPARE_ROWS)
         self.definitions = _rows(PassageForm, data, "definitions", list(map(asdict, record.definitions)), 1)
         self.contexts = _rows(PassageForm, data, "contexts", list(map(asdict, record.contexts)), 0)
-        self.relations = _rows(RelationForm, data, "relations", related, 1)
+        self.relations = _rows(RelationForm, data, "relations", [], 1)
 
     @property
     def version(self) -> int:
@@ -139,14 +153,22 @@ class EntryForm:
             note=main["note"],
             source=main["source"],
             everyday=main["everyday"],
-            relations=tuple((row["kind"], row["other"]) for row in _filled(self.relations, "other")),
+            relations=(
+                *(relation for relation in old.relations if relation[1] not in self.unrelated),
+                *((row["kind"], row["other"]) for row in _filled(self.relations, "other")),
+            ),
             cited=old.cited,
-            no_context=old.no_context,
+            no_context=main["no_context"],
         )
 
 
+def _offered(record: ConceptRecord) -> list[tuple[str, str]]:
+    categories = taxonomy.load()
+    return [(code, name) for code, name in categories.choices() if code in (*categories.codes, *record.categories)]
+
+
 def _rows(form: type[_Row], data: QueryDict | None, prefix: str, initial: list[dict[str, Any]], spare: int) -> Any:
-    rows = forms.formset_factory(form, extra=spare, max_num=500, absolute_max=500)
+    rows = forms.formset_factory(form, extra=spare, max_num=_MOST_ROWS, absolute_max=_MOST_ROWS)
     return rows(data, prefix=prefix, initial=None if data else initial)
 
 

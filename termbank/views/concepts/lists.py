@@ -1,5 +1,7 @@
 """Searching and browsing, and acting on several concepts at once."""
 
+from collections.abc import Iterable
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
@@ -11,10 +13,13 @@ from django.views.decorators.http import require_POST
 
 from mcgnn.core.errors import UserError
 from termbank import taxonomy
-from termbank.concepts import browsing, editing, storage
+from termbank.concepts import browsing, deleting, editing, kinds, storage
+from termbank.jobs import queue
 from termbank.models import Concept, User
 from termbank.people import access
 from termbank.taxonomy.editing import tree
+
+AT_ONCE = 200  # more concepts than this are changed by a job
 
 
 def concept_list(request: HttpRequest) -> HttpResponse:
@@ -25,7 +30,8 @@ def concept_list(request: HttpRequest) -> HttpResponse:
         "page": page,
         "rows": browsing.rows(page, user),
         "states": Concept.State.choices,
-        "categories": taxonomy.load().active,
+        "categories": taxonomy.load().choices(),
+        "corpora": [(str(pk), name) for pk, name in access.corpora_of(user).values_list("pk", "name")],
         "is_empty": not page and not Concept.objects.exists(),
         "in_starter": len(browsing.find_in_starter(text)) if text and not page else 0,
     }
@@ -37,16 +43,30 @@ def act_on_many(request: HttpRequest) -> HttpResponse:
     """The filters come in the address, so that "every result" means what the person saw."""
     user = access.user_of(request)
     access.require_editor(user)
-    chosen = ids_in(request.POST)
     if "merge" in request.POST:
-        return redirect(reverse("concept-merge", query={"concept": chosen}))
-    if "every" in request.POST:
-        chosen = list(_found(user, request.GET).values_list("pk", flat=True))
-    if chosen:
-        changed = editing.set_state(chosen, request.POST.get("state", ""), user)
-        messages.success(request, _("Concepts changed: %(count)d") % {"count": changed})
-    else:
+        return redirect(reverse("concept-merge", query={"concept": ids_in(request.POST)}))
+    chosen = _chosen(user, request)
+    if not chosen:
         messages.warning(request, _("Tick the concepts first."))
+    elif request.POST.get("delete") == "confirmed":
+        if len(chosen) > AT_ONCE:
+            return redirect("job", queue.enqueue(kinds.DELETE, {"concepts": chosen}, user=user, lock="termbase").pk)
+        messages.success(request, _("Concepts deleted: %(count)d") % {"count": deleting.delete(chosen, user)})
+    elif "delete" in request.POST:
+        context = {
+            "loss": deleting.loss(chosen),
+            "shown": storage.load_terms(chosen[:10]),
+            "chosen": " ".join(map(str, chosen)),
+            "filters": request.GET.urlencode(),
+        }
+        return render(request, "concepts/delete.html", context)
+    else:
+        editing.check_state(state := request.POST.get("state", ""))
+        if len(chosen) > AT_ONCE:
+            job = queue.enqueue(kinds.SET_STATE, {"concepts": chosen, "state": state}, user=user, lock="termbase")
+            return redirect("job", job.pk)
+        changed = editing.set_state(chosen, state, user)
+        messages.success(request, _("Concepts changed: %(count)d") % {"count": changed})
     return redirect(reverse("termbase", query=request.GET))
 
 
@@ -78,7 +98,7 @@ def starter(request: HttpRequest) -> HttpResponse:
     found = browsing.find_in_starter(request.GET.get("q", ""), request.GET.get("category", ""))
     context = {
         "page": Paginator(found, browsing.PAGE).get_page(request.GET.get("page")),
-        "categories": taxonomy.load().active,
+        "categories": taxonomy.load().choices(),
         "enabled": browsing.starter_enabled(),
     }
     return render(request, "concepts/starter.html", context)
@@ -89,7 +109,18 @@ def categories(request: HttpRequest) -> HttpResponse:
 
 
 def ids_in(form: QueryDict, name: str = "concept") -> list[int]:
-    return [int(value) for value in form.getlist(name) if value.isascii() and value.isdigit() and len(value) < 18]
+    return _ids(form.getlist(name))
+
+
+def _ids(values: Iterable[str]) -> list[int]:
+    return [int(value) for value in values if value.isascii() and value.isdigit() and len(value) < 18]
+
+
+def _chosen(user: User, request: HttpRequest) -> list[int]:
+    """A confirmation names the very concepts that it counted, whatever the filters find by now."""
+    if "every" in request.POST:
+        return list(_found(user, request.GET).values_list("pk", flat=True))
+    return ids_in(request.POST) or _ids(request.POST.get("chosen", "").split())
 
 
 def _found(user: User, filters: QueryDict) -> QuerySet[Concept]:
@@ -98,6 +129,7 @@ def _found(user: User, filters: QueryDict) -> QuerySet[Concept]:
         filters.get("q", ""),
         state=filters.get("state", "").replace("\0", ""),
         category=filters.get("category", ""),
+        corpus=next(iter(ids_in(filters, "corpus")), None),
         duplicates="duplicates" in filters,
         by_evidence=filters.get("order") == "evidence",
     )

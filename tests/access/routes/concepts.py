@@ -9,5 +9,6 @@ ROUTES = {
     "concept-cite": rule(post=CURATOR, data={"pair": "{pair_id}"}),
     "concept-comment": rule(post=REVIEWER | EDITOR, data={"text": "Agreed."}),
     "api-concept-list": rule(get=LOGGED_IN, post=EDITOR),
-    "api-concept-detail": rule("concept", get=LOGGED_IN, put=EDITOR),
+    "api-concept-detail": rule("concept", get=LOGGED_IN, put=EDITOR, delete=EDITOR),
+    "api-concept-deletion": rule("concept", get=EDITOR),
 }

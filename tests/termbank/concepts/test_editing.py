@@ -5,7 +5,7 @@ from django.core.exceptions import PermissionDenied
 
 from mcgnn.core.errors import InputError, UserError
 from mcgnn.core.pairs import Pair as Text
-from termbank.concepts import editing, evidence, rules
+from termbank.concepts import concordance, editing, evidence, rules
 from termbank.formats.terms.records import Passage, TermRecord
 from termbank.models import Concept, ConceptChange, Pair, Role
 from tests.support.corpora import make_corpus, make_user
@@ -84,13 +84,13 @@ def test_correcting_a_mention_changes_counts_and_contexts_but_no_decision(book, 
     editing.cite(concept, Pair.objects.get(zh="语素很小"), administrator)
     decided = editing.get(concept)
     assert evidence.counts({concept: decided}, administrator) == {concept: 1}
-    assert [piece.text for piece in evidence.cited(decided, administrator)[0].en if piece.category] == ["Morphemes"]
+    assert [piece.text for piece in concordance.cited(decided, administrator)[0].en if piece.category] == ["Morphemes"]
 
     review("语素很小", ("语素", "Morphemes", "Syn"))
     review("语素很小")
     assert editing.get(concept) == decided
     assert evidence.counts({concept: decided}, administrator) == {concept: 0}
-    assert not evidence.cited(decided, administrator)
+    assert concordance.cited(decided, administrator)
 
 
 def test_an_obsolete_concept_is_not_proposed_again(book):
@@ -218,5 +218,5 @@ def test_reviewers_comment_but_only_curators_edit(book):
 
 
 def test_only_an_occurrence_can_be_cited(book, administrator):
-    with pytest.raises(UserError, match="no confirmed link"):
-        editing.cite(add("语素", "morpheme"), Pair.objects.first(), administrator)
+    with pytest.raises(UserError, match="none of the concept"):
+        editing.cite(add("词缀", "affix"), Pair.objects.first(), administrator)
