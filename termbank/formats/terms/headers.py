@@ -39,13 +39,17 @@ def column(rows: Sequence[Row], at: int) -> list[str]:
 
 def _is_header(row: Row, below: Sequence[Row], *, is_first: bool) -> bool:
     cells = filled(row)
-    names = {at: name for at, cell in cells.items() if (name := roles.named_by(cell))}
+    columns = {at: column(below, at) for at in cells}
+    names = {
+        at: name
+        for at, cell in cells.items()
+        if (name := roles.named_by(cell)) and not _are_language_tags([cell, *columns[at]])
+    }
     meanings = {{"source": roles.ORIGINAL, "traditional": "zh"}.get(name, name) for name in names.values()}
     if meanings >= set(SIDES) or meanings >= {roles.ORIGINAL, roles.TRANSLATION} or len(meanings) > 2:
         return True
     if not (is_first or len(meanings) > 1) or len(set(cells.values())) < 2:
         return False
-    columns = {at: column(below, at) for at in cells}
     scripts = {at: looks.script_of_column(columns[at]) for at in cells}
     unlike = [at for at, cell in cells.items() if columns[at] and looks.script(cell) not in (None, scripts[at])]
     if any(at in names for at in unlike):  # "target" above Chinese, 英文 above English, "No." above numbers
@@ -56,6 +60,10 @@ def _is_header(row: Row, below: Sequence[Row], *, is_first: bool) -> bool:
     return (
         bool(unlike) and max(map(len, cells.values())) <= 20 and _one_script(row) and not any(map(_one_script, below))
     )
+
+
+def _are_language_tags(cells: Sequence[str]) -> bool:
+    return len(cells) > 1 and all(map(looks.LANGUAGE_TAG.fullmatch, cells)) and cells[0] in cells[1:]
 
 
 def _one_script(row: Row) -> bool:

@@ -177,7 +177,8 @@ def _other_role(column: _Profile, found: Mapping[int, str], *, has_header: bool,
     wordy = sum(looks.termhood(cell, looks.script(cell) or "en") < 1 for cell in column.cells)
     if is_omegat or wordy * 2 >= len(column.cells):
         return roles.NONE if "note" in found.values() else "note"
-    return roles.NONE if "category" in found.values() else "category"
+    repeats = len(set(column.cells)) < len(column.cells)
+    return "category" if repeats and "category" not in found.values() else roles.NONE
 
 
 def _examples(rows: Sequence[Row], at: int) -> list[str]:
