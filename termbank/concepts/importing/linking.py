@@ -1,10 +1,10 @@
 """The relations that a file states, stored after its concepts."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from django.db.models import F, Q
+from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -12,7 +12,6 @@ from mcgnn.core.errors import InputError
 from mcgnn.core.progress import Progress
 from termbank.concepts import history, relations, storage
 from termbank.concepts.importing import parts
-from termbank.db.bulk import chunks
 from termbank.db.transactions import in_turns
 from termbank.formats.notes import Notes
 from termbank.formats.terms.records import BROADER, NARROWER, RELATED
@@ -54,8 +53,7 @@ class Tie:
 
 def resolved(stated: Sequence[Stated], ids: dict[str, int], notes: Notes) -> list[Tie]:
     """`ids` are those that the file's uids turned out to be. Each relation comes once, and removals first."""
-    for uids in chunks({one.uid for one in stated} - ids.keys(), 2000):
-        ids = relations.ids_of(uids) | ids
+    ids = relations.ids_of({one.uid for one in stated} - ids.keys()) | ids
     unsure = {(one.concept, one.kind) for one in stated if one.uid not in ids}
     ties: dict[tuple[frozenset[int], bool], Tie] = {}
     for one in stated:
@@ -71,46 +69,40 @@ def resolved(stated: Sequence[Stated], ids: dict[str, int], notes: Notes) -> lis
 
 def store(ties: Sequence[Tie], batch: TermImport, made: Collection[int], notes: Notes, progress: Progress) -> None:
     """`made` are the concepts that this import made, which need no history yet."""
-
-    def write(step: list[Tie]) -> None:
-        ends = {pk for tie in step for pk in (tie.concept, tie.other)}
-        uids = dict(Concept.stored.filter(pk__in=ends).values_list("pk", "uid"))
-        edits = parts.edits([tie.concept for tie in step if tie.concept not in made])
-        for tie in (tie for tie in step if tie.concept in uids and tie.other in uids):
-            dropped = {
-                uid for edit in edits[tie.concept] for _kind, uid in {*edit.before.relations} - {*edit.after.relations}
-            }
-            try:
-                if _stored(tie, was_dropped=uids[tie.other] in dropped):
-                    batch.relations.create(
-                        concept_id=tie.concept, other_id=tie.other, kind=tie.kind, removed=tie.removed
-                    )
-            except InputError as error:
-                notes.add(_("Relations left out: %(cause)s") % {"cause": error.cause.rstrip(".。")}, tie.place)
-
-    in_recorded_turns(ties, write, made, batch.user, progress)
-
-
-def in_recorded_turns(
-    ties: Sequence[Tie],
-    write: Callable[[list[Tie]], None],
-    silent: Collection[int],
-    user: User | None,
-    progress: Progress,
-) -> None:
-    """A version holds all of a concept's relations, so one with many enters the history at its first and last turn."""
-
-    def ends(some: Sequence[Tie]) -> Counter[int]:
-        return Counter(pk for tie in some for pk in (tie.concept, tie.other) if pk not in silent)
-
-    total, done = ends(ties), Counter[int]()
     for step in in_turns(ties, progress, gettext_noop("Relating")):
-        now = ends(step)
-        due = {pk for pk, count in now.items() if done[pk] in (0, total[pk] - count)}
-        with storage.writing(), history.recorded(due, user, ConceptChange.Action.IMPORT):
-            write(step)
-            Concept.stored.filter(pk__in=now.keys() - due).update(version=F("version") + 1)
-        done.update(now)
+        with changing(step, made, batch.user):
+            ends = {pk for tie in step for pk in (tie.concept, tie.other)}
+            uids = dict(Concept.objects.filter(pk__in=ends).values_list("pk", "uid"))
+            dropped = {
+                (pk, uid)
+                for pk, edits in parts.edits([pk for pk in ends if pk not in made]).items()
+                for edit in edits
+                for _kind, uid in {*edit.before.relations} - {*edit.after.relations}
+            }
+            for tie in (tie for tie in step if tie.concept in uids and tie.other in uids):
+                was_dropped = bool({(tie.concept, uids[tie.other]), (tie.other, uids[tie.concept])} & dropped)
+                try:
+                    if _stored(tie, was_dropped=was_dropped):
+                        ids = {"concept_id": tie.concept, "other_id": tie.other}
+                        batch.relations.create(**ids, kind=tie.kind, removed=tie.removed)
+                except InputError as error:
+                    notes.add(_("Relations left out: %(cause)s") % {"cause": error.cause.rstrip(".。")}, tie.place)
+
+
+@contextmanager
+def changing(ties: Sequence[Tie], silent: Collection[int], user: User | None) -> Iterator[None]:
+    """One turn. A version lists all of a concept's relations, so only a narrower concept gets a new one."""
+    ends = {pk for tie in ties for pk in (tie.concept, tie.other) if pk not in silent}
+    narrower = {tie.concept for tie in ties if tie.kind == BROADER} & ends
+    with storage.writing(), history.recorded(narrower, user, ConceptChange.Action.IMPORT):
+        before = _relations_of(ties)
+        yield
+        history.touch({pk for couple in before ^ _relations_of(ties) for pk in couple} & (ends - narrower))
+
+
+def _relations_of(ties: Sequence[Tie]) -> set[tuple[int, int]]:
+    ends = {pk for tie in ties for pk in (tie.concept, tie.other)}
+    return set(Relation.objects.filter(concept__in=ends, target__in=ends).values_list("concept", "target"))
 
 
 def _stored(tie: Tie, *, was_dropped: bool) -> bool:

@@ -9,7 +9,7 @@ from mcgnn.core.pairs import SIDES
 from termbank.formats.terms.records import ConceptRecord
 from termbank.models import ConceptChange
 
-NOT_BY_EDITORS = (ConceptChange.Action.ORIGIN, ConceptChange.Action.IMPORT)
+NOT_BY_EDITORS = (ConceptChange.Action.ORIGIN, ConceptChange.Action.IMPORT, ConceptChange.Action.RELATE)
 
 Part = tuple[str, str]  # a field of the record, and a language if the field has both
 

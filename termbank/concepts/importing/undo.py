@@ -66,8 +66,9 @@ def undo(batch: TermImport, user: User | None, progress: Progress = silent) -> s
     planned = effect(batch)
     going, edited = (set(found.values_list("pk", flat=True)) for found in (planned.removed, planned.edited))
     rows = batch.relations.order_by("removed", "pk").values_list("concept", "kind", "other", "removed")
-    ties = [Tie(*row) for row in rows]
-    linking.in_recorded_turns(ties, lambda step: _untie(step, batch, going, edited), going, user, progress)
+    for ties in in_turns([Tie(*row) for row in rows], progress, gettext_noop("Relating")):
+        with linking.changing(ties, going, user):
+            _untie(ties, batch, going, edited)
     concept_ids = list(batch.supplies.order_by("concept").values_list("concept", flat=True).distinct())
     counts = {"removed": 0, "changed": 0, "kept": len(edited) + planned.supplied.count()}
     for chunk in in_turns(concept_ids, progress, gettext_noop("Undoing")):

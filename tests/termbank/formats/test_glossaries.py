@@ -23,7 +23,8 @@ MULTITERM = """<mtf><conceptGrp><concept>7</concept>
   <descripGrp><descrip type="Definition">A phrase with a <xref Tlink="English:noun">noun</xref>
       as its head.</descrip><descripGrp><descrip type="Source">Primer</descrip></descripGrp></descripGrp>
   <termGrp><term>nominal group</term><descripGrp><descrip type="Status">forbidden</descrip></descripGrp></termGrp>
-  <termGrp><term>noun phrase</term><descripGrp><descrip type="Context">A noun phrase ends.</descrip></descripGrp></termGrp>
+  <termGrp><term>noun phrase</term>
+    <descripGrp><descrip type="Context">A noun phrase ends.</descrip></descripGrp></termGrp>
   <termGrp><term>NP</term><descripGrp><descrip type="Type">Acronym</descrip></descripGrp></termGrp>
 </languageGrp>
 <languageGrp><language type="German" lang="DE"/><termGrp><term>Nominalphrase</term></termGrp></languageGrp>
@@ -347,6 +348,6 @@ def test_any_text_is_read_or_refused_with_a_cause(content):
     try:
         records = read(content)[0]
     except InputError as error:
-        assert error.cause  # noqa: PT017
+        assert error.cause
     else:
         assert all(term.text == term.text.strip() != "" for record in records for term in record.terms)
