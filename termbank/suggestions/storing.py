@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Subquery, prefetch_related_objects
+from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery, prefetch_related_objects
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_noop
 
@@ -18,7 +18,7 @@ from termbank.annotations import annotation_of, stored_spans, term_columns
 from termbank.db.bulk import insert
 from termbank.db.transactions import in_turns
 from termbank.models import Candidate, Link, Pair, Suggestion
-from termbank.suggestions import ranking, table
+from termbank.suggestions import ranking, rejections, table
 
 _TERM_COLUMNS = ("zh_text", "en_text", "zh_key", "en_key")
 
@@ -27,6 +27,15 @@ _TERM_COLUMNS = ("zh_text", "en_text", "zh_key", "en_key")
 class Proposal:
     spans: tuple[Span, ...]
     alignment: tuple[Alignment, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """A pair's open suggestions, and what the model stored beside its own."""
+
+    spans: tuple[Span, ...] = ()
+    model_version: str = ""
+    alignment: Sequence[Sequence[float]] = ()
 
 
 def store(suggester: str, version: str, proposals: Mapping[int, Proposal]) -> None:
@@ -56,14 +65,40 @@ def differing(suggester: str, proposals: Mapping[int, Proposal]) -> dict[int, Pr
 
 def open_for(pairs: Sequence[Pair], categories: taxonomy.Taxonomy) -> dict[int, tuple[Span, ...]]:
     """The merged open suggestions of up to a few hundred pairs, by id. Fetch the pairs with their `revision`."""
-    offered = {"", *categories.codes}
     proposals: dict[int, dict[str, Sequence[Span]]] = defaultdict(dict)
-    stored = Suggestion.objects.filter(pair__in=[pair.pk for pair in pairs if pair.state != State.REVIEWED])
-    for pair_id, suggester, terms in stored.values_list("pair", "suggester", "terms"):
-        spans = stored_spans(terms, categories)
-        if not table.named(suggester).given and any(span.category not in offered for span in spans):
-            spans = _in_offered_categories(spans, categories)
-        proposals[pair_id][suggester] = spans
+    for pair_id, suggester, terms in _stored(pairs).values_list("pair", "suggester", "terms"):
+        proposals[pair_id][suggester] = stored_spans(terms, categories)
+    return _merged(pairs, proposals, categories)
+
+
+def offers(
+    pairs: Sequence[Pair], categories: taxonomy.Taxonomy, glossary: Mapping[int, Sequence[Span]]
+) -> dict[int, Offer]:
+    """The same for a reviewer, who gets `glossary` in place of that suggester's stored proposals, which may lag."""
+    proposals: dict[int, dict[str, Sequence[Span]]] = defaultdict(dict)
+    for pair_id, spans in glossary.items():
+        proposals[pair_id][table.GLOSSARY] = categories.update(spans)
+    of_model = {}
+    for row in _stored(pairs).exclude(suggester=table.GLOSSARY):
+        proposals[row.pair_id][row.suggester] = stored_spans(row.terms, categories)
+        if row.suggester == table.MODEL:
+            of_model[row.pair_id] = row.version, row.alignment
+    return {pk: Offer(spans, *of_model.get(pk, ())) for pk, spans in _merged(pairs, proposals, categories).items()}
+
+
+def _stored(pairs: Sequence[Pair]) -> QuerySet[Suggestion]:
+    return Suggestion.objects.filter(pair__in=[pair.pk for pair in pairs if pair.state != State.REVIEWED])
+
+
+def _merged(
+    pairs: Sequence[Pair], proposals: dict[int, dict[str, Sequence[Span]]], categories: taxonomy.Taxonomy
+) -> dict[int, tuple[Span, ...]]:
+    offered = {"", *categories.codes}
+    for own in proposals.values():
+        for suggester, spans in own.items():
+            if not table.named(suggester).given and any(span.category not in offered for span in spans):
+                own[suggester] = _in_offered_categories(spans, categories)
+    rejections.remove(pairs, proposals)
     return {
         pair.pk: ranking.open_suggestions(annotation_of(pair.revision, categories), proposals[pair.pk])
         if pair.pk in proposals
@@ -87,9 +122,11 @@ def reindex(pairs: Sequence[Pair]) -> None:
             if (columns := term_columns(group))
         ),
     )
-    _rank([pair.pk for pair in pairs if pair.pk in suggested or pair.certainty is not None])
-    for pair in pairs:
-        pair.certainty = _confidence(suggested.get(pair.pk, ()))
+    if waiting:  # no queue ranks reviewed pairs
+        lowest = Candidate.stored.filter(pair=OuterRef("pk"), confidence__isnull=False).order_by("confidence")
+        Pair.stored.filter(pk__in=list(suggested)).update(
+            certainty=Subquery(lowest.values("confidence")[:1]), novelty=novelty()
+        )
 
 
 def novelty() -> Coalesce:
@@ -107,17 +144,9 @@ def merge_again(progress: Progress) -> None:
             reindex(_waiting(step))
 
 
-def _rank(pair_ids: Collection[int]) -> None:
-    if pair_ids:
-        lowest = Candidate.stored.filter(pair=OuterRef("pk"), confidence__isnull=False).order_by("confidence")
-        Pair.stored.filter(pk__in=pair_ids).update(
-            certainty=Subquery(lowest.values("confidence")[:1]), novelty=novelty()
-        )
-
-
 def _waiting(pair_ids: Collection[int]) -> list[Pair]:
     waiting = Pair.stored.filter(pk__in=pair_ids).exclude(state=State.REVIEWED).order_by("pk")
-    pairs = list(waiting.only("state", "revision", "certainty").select_for_update())
+    pairs = list(waiting.only("state", "revision", "corpus").select_for_update())
     prefetch_related_objects([pair for pair in pairs if pair.revision_id], "revision")
     return pairs
 
