@@ -52,7 +52,7 @@ def migrate_back_to(wanted: set[tuple[str, str]]) -> Apps:
 
 
 class _Migrate(MigrateCommand):
-    def migration_progress_callback(self, action: str, migration: object = None, fake: bool = False) -> None:
+    def migration_progress_callback(self, action: str, migration: object = None, fake: bool | None = False) -> None:
         """PostgreSQL alters no table while checks on its rows are put off until the commit."""
         if action in ("apply_success", "unapply_success"):
             connection.check_constraints()
