@@ -1,25 +1,19 @@
 """Suggests the terms of the user's termbase and of the starter glossary, and links those that translate each other."""
 
-from bisect import bisect
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cache, partial
-from typing import NamedTuple
+from functools import cache
 
+from annotation.suggesters.pairing import Linked, link
 from mcgnn.core.glossary import Entry
 from mcgnn.core.pairs import SIDES, Pair, Side, Span, in_order
-from mcgnn.text.matching import Match, Matcher, key_of, longest
+from mcgnn.text.languages import LANGUAGES
+from mcgnn.text.matching import Match, Matcher, longest
 from termbank import starter
-from termbank.keys import term_key
 from termbank.suggestions import Proposal, ranking
 
 # Confidences are ranks for the queue and the merge, not probabilities.
 OWN_LINK, STARTER_LINK, LONE_APPROVED, LONE = 0.9, 0.75, 0.55, 0.45
-
-
-class _Group(NamedTuple):
-    matches: list[Match]
-    entry: Entry
 
 
 @cache
@@ -31,15 +25,14 @@ def starter_matcher() -> Matcher:
 def _everyday_keys() -> frozenset[str]:
     keys: dict[bool, set[str]] = {True: set(), False: set()}
     for entry in starter.entries():
-        keys[entry.everyday].update(key_of(term, side) for side in SIDES for term in getattr(entry, side))
+        keys[entry.everyday].update(LANGUAGES[side].key(term) for side in SIDES for term in getattr(entry, side))
     return frozenset(keys[True] - keys[False])
 
 
 class GlossarySuggester:
     """The user's `approved` entries outrank the `proposed` ones, and both outrank the starter's.
 
-    A starter entry is not used if it shares both terms with an `obsolete` one, nor a starter term whose `term_key`
-    is among the `refused`.
+    A starter entry is not used if it shares both terms with an `obsolete` one.
     """
 
     name = ranking.GLOSSARY
@@ -52,14 +45,12 @@ class GlossarySuggester:
         *,
         use_starter: bool = True,
         obsolete: Iterable[Entry] = (),
-        refused: Collection[tuple[str, str]] = (),
     ) -> None:
         own = [*approved, *proposed]
         self._approved = {id(entry) for entry in approved}
         self._own = Matcher(own) if own else None
         self._is_own = {id(entry) for entry in own}
         self._use_starter = use_starter
-        self._refused = refused
         self._overruled = {id(twin) for entry in obsolete for twin in starter_twins(entry)} if use_starter else set()
 
     def suggest(self, pairs: Iterable[Pair]) -> Iterator[Proposal]:
@@ -72,13 +63,13 @@ class GlossarySuggester:
             longest(match for match in matches if self._stands_alone(match) or _is_in(match, other))
             for matches, other in zip(found, reversed(entries), strict=True)
         ]
-        groups = self._link(chosen[0], chosen[1], {"zh": len(zh), "en": len(en)})
+        groups = link(chosen[0], chosen[1], {"zh": len(zh), "en": len(en)}, self.is_own)
         linked = {id(match) for group in groups for match in group.matches}
         lone = [match for match in chosen[0] + chosen[1] if id(match) not in linked and self._stands_alone(match)]
         groups.sort(key=lambda group: group.matches[0].start)
         texts = {"zh": zh, "en": en}
         spans = [span for number, group in enumerate(groups, 1) for span in self._spans(group, texts, number)]
-        spans += (span for match in lone for span in self._spans(_Group([match], match.entries[0]), texts, None))
+        spans += (span for match in lone for span in self._spans(Linked([match], match.entries[0]), texts, None))
         return in_order(spans)
 
     def matches(self, text: str, side: Side) -> list[Match]:
@@ -89,7 +80,7 @@ class GlossarySuggester:
                 match = match._replace(entries=tuple(e for e in match.entries if id(e) not in self._overruled))
             if own := found.get((match.start, match.end)):
                 found[match.start, match.end] = own._replace(entries=own.entries + match.entries)
-            elif match.entries and not (self._refused and (side, term_key(side, match.key)) in self._refused):
+            elif match.entries:
                 found[match.start, match.end] = match
         return list(found.values())
 
@@ -103,39 +94,7 @@ class GlossarySuggester:
             return False
         return match.key not in _everyday_keys() or (match.side == "zh" and id(first) in self._approved)
 
-    def _link(self, zh: Sequence[Match], en: Sequence[Match], lengths: Mapping[str, int]) -> list[_Group]:
-        """Mentions of a concept pair off in order. One left over joins the link of the nearest counterpart."""
-        mentions: dict[int, tuple[Entry, list[Match], list[Match]]] = {}
-        for match in (*zh, *en):
-            for entry in match.entries:
-                if match.side == "zh":
-                    mentions.setdefault(id(entry), (entry, [], []))[1].append(match)
-                elif id(entry) in mentions:
-                    mentions[id(entry)][2].append(match)
-        shared = sorted((one for one in mentions.values() if one[2]), key=lambda one: not self.is_own(one[0]))
-
-        groups: list[_Group] = []
-        group_of: dict[int, _Group] = {}
-        for entry, all_zh, all_en in shared:
-            free = [[match for match in matches if id(match) not in group_of] for matches in (all_zh, all_en)]
-            few, many = sorted(free, key=len)
-            if 0 < len(few) < len(many):
-                closest = sorted(many, key=partial(_distance, few, lengths))[: len(few)]
-                many[:] = sorted(closest, key=lambda match: match.start)
-            for couple in zip(*free, strict=False):
-                groups.append(group := _Group(list(couple), entry))
-                group_of.update(dict.fromkeys(map(id, couple), group))
-        for entry, all_zh, all_en in shared:
-            for matches, others in ((all_zh, all_en), (all_en, all_zh)):
-                spares = [match for match in matches if id(match) not in group_of and len(match.key) > 1]
-                for spare in spares:
-                    host = group_of.get(id(_nearest(others, lengths, spare)))
-                    if host and (self.is_own(entry) or not self.is_own(host.entry)):
-                        host.matches.append(spare)
-                        group_of[id(spare)] = host
-        return groups
-
-    def _spans(self, group: _Group, texts: Mapping[str, str], align_id: int | None) -> Iterator[Span]:
+    def _spans(self, group: Linked, texts: Mapping[str, str], align_id: int | None) -> Iterator[Span]:
         own = self.is_own(group.entry)
         if align_id:
             confidence = OWN_LINK if own else STARTER_LINK
@@ -170,15 +129,3 @@ def starter_twins(entry: Entry) -> list[Entry]:
 
 def _is_in(match: Match, entry_ids: Collection[int]) -> bool:
     return any(id(entry) in entry_ids for entry in match.entries)
-
-
-def _nearest(others: Sequence[Match], lengths: Mapping[str, int], match: Match) -> Match:
-    """Of the other side's matches, in order, the one that stands most nearly as far into its sentence."""
-    place = match.start * lengths[others[0].side] / lengths[match.side]
-    at = bisect(others, place, key=lambda other: other.start)
-    return min(others[max(at - 1, 0) : at + 1], key=lambda other: abs(other.start - place))
-
-
-def _distance(others: Sequence[Match], lengths: Mapping[str, int], match: Match) -> float:
-    other = _nearest(others, lengths, match)
-    return abs(other.start / lengths[other.side] - match.start / lengths[match.side])

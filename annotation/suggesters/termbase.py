@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -28,15 +28,14 @@ from termbank.jobs import queue
 from termbank.jobs.kinds import Outcome
 from termbank.jobs.running import Run
 from termbank.keys import lead_of, leads_in, term_key
-from termbank.models import ChangedTerm, Concept, Job, Pair, Refusal, Term
+from termbank.models import ChangedTerm, Concept, Job, Pair, Term
 from termbank.suggestions import ranking, storing
 from termbank.suggestions.kinds import UPDATE
 
-__all__ = ["Counterpart", "catch_up_soon", "counterparts", "entries", "refresh", "refresh_all", "starter_enabled"]
+__all__ = ["Counterpart", "counterparts", "entries", "propose", "refresh_all", "starter_enabled"]
 
 STAGE = gettext_noop("Looking up terms")
 
-REFUSALS = 3  # a starter term is dropped once reviewers have turned it down in this many pairs
 FEW_LEADS = 10_000  # about forty pairs
 FEW_PAIRS = 500  # as many as a page can wait for
 
@@ -45,7 +44,7 @@ FEW_PAIRS = 500  # as many as a page can wait for
 class Counterpart:
     text: str
     category: str
-    source: str  # merging.GLOSSARY or merging.STARTER
+    source: str  # ranking.GLOSSARY or ranking.STARTER
 
 
 def entries(without: QuerySet[Concept] | None = None) -> list[Entry]:
@@ -63,7 +62,7 @@ def entries(without: QuerySet[Concept] | None = None) -> list[Entry]:
 
 def suggester() -> GlossarySuggester:
     """For the whole termbase."""
-    return _suggester(_columns(Term.objects.all()).iterator(), _refused(None))
+    return _suggester(_columns(Term.objects.all()).iterator())
 
 
 def counterparts(side: Side, text: str) -> list[Counterpart]:
@@ -79,6 +78,14 @@ def counterparts(side: Side, text: str) -> list[Counterpart]:
             for term in getattr(entry, other):
                 found.setdefault(term_key(other, term), Counterpart(term, categories.get(entry.category, ""), source))
     return list(found.values())
+
+
+def propose(pairs: Sequence[Pair]) -> dict[int, tuple[core.Span, ...]]:
+    """By id, what the termbase as it is now suggests for a few pairs that await review. Nothing is written."""
+    if not (rows := [(pair.pk, pair.zh, pair.en) for pair in pairs if pair.state != State.REVIEWED]):
+        return {}
+    known = _suggester_for(rows)
+    return {pk: known.spans(zh, en) for pk, zh, en in rows}
 
 
 def refresh(pairs: Sequence[Pair]) -> None:
@@ -151,27 +158,16 @@ def _suggester_for(rows: Iterable[tuple[int, str, str]]) -> GlossarySuggester:
 
 
 def _suggester_near(leads: Collection[str]) -> GlossarySuggester:
-    return _suggester(_terms_near(leads), _refused(leads))
+    return _suggester(_terms_near(leads))
 
 
 def _terms_near(leads: Collection[str]) -> QuerySet[Term, tuple[Any, ...]]:
     return _columns(Term.objects.filter(concept__in=Term.objects.filter(lead__in=leads).values("concept")))
 
 
-def _refused(leads: Collection[str] | None) -> QuerySet[Refusal, tuple[Any, ...]]:
-    refusals = Refusal.objects.all() if leads is None else Refusal.objects.filter(lead__in=leads)
-    return refusals.values_list("side", "key").annotate(pairs=Count("pair", distinct=True)).filter(pairs__gte=REFUSALS)
-
-
-def _suggester(terms: Iterable[tuple[Any, ...]], refused: Iterable[tuple[Any, ...]]) -> GlossarySuggester:
+def _suggester(terms: Iterable[tuple[Any, ...]]) -> GlossarySuggester:
     approved, proposed, obsolete = _read(terms)
-    return GlossarySuggester(
-        approved,
-        proposed,
-        use_starter=starter_enabled(),
-        obsolete=obsolete,
-        refused={(side, key) for side, key, _pairs in refused},
-    )
+    return GlossarySuggester(approved, proposed, use_starter=starter_enabled(), obsolete=obsolete)
 
 
 def _category_map() -> dict[str, str]:

@@ -17,8 +17,8 @@ from termbank.concepts import evidence, storage
 from termbank.concepts.rules import MAX_TERM
 from termbank.db.transactions import in_turns
 from termbank.formats.terms.records import PREFERRED, PROPOSED, ConceptRecord, TermRecord
-from termbank.keys import lead_of, term_key
-from termbank.models import Classification, Concept, Import, Link, Pair, Refusal, Revision, Span, Term
+from termbank.keys import term_key
+from termbank.models import Classification, Concept, Import, Link, Pair, Revision, Span, Term
 from termbank.models.termbase import DeletedCouple
 
 Couple = tuple[str, str]  # the keys of a Chinese and an English term
@@ -32,7 +32,6 @@ class _Holder(NamedTuple):
 
 def follow_revisions(revisions: Sequence[Revision]) -> None:
     """Call inside the transaction in which they became their pairs' agreed ones."""
-    _record_refusals(revisions)
     if imported := {revision.pair.origin_id for revision in revisions if revision.kind == Revision.Kind.IMPORT}:
         unfinished = set(Import.objects.filter(pk__in=imported, complete=False).values_list("pk", flat=True))
         revisions = [revision for revision in revisions if revision.pair.origin_id not in unfinished]
@@ -172,21 +171,3 @@ def _propose(couples: list[Couple]) -> None:
     ]
     storage.insert(records, automatic=True)
     storage.note_changed((term.language, term.text) for record in records for term in record.terms)
-
-
-def _record_refusals(revisions: Sequence[Revision]) -> None:
-    """A suggestion that was only resized is no vote against its term."""
-    changed: list[tuple[str, str]] = []
-    if revised := [revision.pair_id for revision in revisions if revision.base_id]:
-        earlier = Refusal.stored.filter(pair__in=revised)
-        if changed := list(earlier.values_list("side", "key")):
-            earlier.delete()
-    refusals = [
-        Refusal(pair=revision.pair, side=side, key=term_key(side, text), lead=lead_of(side, text))
-        for revision in revisions
-        for side, start, end in revision.rejected
-        if not any(term["side"] == side and term["start"] < end and start < term["end"] for term in revision.terms)
-        if (text := getattr(revision.pair, side)[start:end].strip())
-    ]
-    Refusal.stored.bulk_create(refusals)
-    storage.note_changed(set(changed) ^ {(refusal.side, refusal.key) for refusal in refusals})

@@ -8,9 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from termbank.keys import KEY_LENGTH
-from termbank.models.corpus import Corpus, Pair, Visible
+from termbank.models.corpus import Corpus, Visible
 from termbank.models.people import User
-from termbank.models.revisions import OF_VISIBLE_PAIRS
 from termbank.models.taxonomy import Category
 
 LANGUAGES = [("zh", _("Chinese")), ("en", _("English"))]
@@ -208,21 +207,3 @@ class ChangedTerm(models.Model):
 
     def __str__(self) -> str:
         return self.text
-
-
-class Refusal(models.Model):
-    """Query table: a suggestion that a pair's agreed revision turns down without marking a term in its place."""
-
-    pair = models.ForeignKey(Pair, models.CASCADE, related_name="+")
-    side = models.CharField(max_length=2, choices=LANGUAGES)
-    key = models.CharField(max_length=KEY_LENGTH)
-    lead = models.CharField(max_length=KEY_LENGTH)
-
-    stored = models.Manager()
-    objects = Visible(**OF_VISIBLE_PAIRS)
-
-    class Meta:
-        indexes = [models.Index(fields=["lead"])]
-
-    def __str__(self) -> str:
-        return self.key

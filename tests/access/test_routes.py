@@ -10,7 +10,7 @@ from mcgnn.core.pairs import State
 from termbank.annotations import Annotation
 from termbank.concepts import exporting as term_exporting
 from termbank.corpus import exporting, revisions
-from termbank.models import Candidate, Concept, Link, Pair, Refusal, Suggestion
+from termbank.models import Candidate, Concept, Link, Pair, Suggestion
 from tests.access.rules import ANYONE, LOGGED_IN, SUPERUSER, VIEWER, page
 from tests.access.table import ADMIN_PAGES, ROUTES
 from tests.access.world import SECRETS, routes, undone
@@ -113,7 +113,7 @@ def test_nothing_that_others_can_see_depends_on_what_a_blind_opinion_says(world)
             annotation = Annotation(labelled(pair.zh, pair.en, *terms).spans, State.REVIEWED)
             saving.submit(world.author, pair.pk, saving.Submission(revisions.new_change(None).id, annotation, None))
             assert Opinion.objects.count() == 1
-            fed = [list(model._base_manager.values()) for model in (Concept, Link, Candidate, Suggestion, Refusal)]
+            fed = [list(model._base_manager.values()) for model in (Concept, Link, Candidate, Suggestion)]
             return fed, {person: seen(person) for person in ("reviewer", "curator", "author")}
 
     (fed, first), (fed_again, second) = (

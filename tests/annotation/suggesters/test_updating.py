@@ -93,26 +93,6 @@ def test_a_page_waits_for_a_small_update_and_gets_a_job_for_a_large_one(transact
     assert Candidate.objects.count() == 6
 
 
-def test_a_starter_term_that_reviewers_keep_refusing_is_dropped_until_it_is_confirmed():
-    book = make_corpus([Text(f"节奏{n}", f"rhythm {n}") for n in range(5)])
-    for n in range(3):
-        assert links(shown(book, "节奏4"))
-        review(f"节奏{n}", rejected=[("zh", "节奏"), ("en", "rhythm")])
-        termbase.catch_up()
-    assert not shown(book, "节奏4").spans
-    review("节奏3", ("节奏", "rhythm", "Pho"))
-    termbase.catch_up()
-    assert links(shown(book, "节奏4"))
-
-
-def test_resizing_a_suggestion_is_no_refusal():
-    book = make_corpus([Text(f"怪元音{n}", f"odd vowel {n}") for n in range(3)] + [Text("元音", "vowel")])
-    for n in range(3):
-        review(f"怪元音{n}", ("怪元音", "odd vowel", "Pho"), rejected=[("zh", "元音"), ("en", "vowel")])
-    refresh()
-    assert links(shown(book, "元音"))
-
-
 def test_switching_the_starter_off_leaves_the_users_terms(transactional_db, administrator):
     add("甲乙", "foo")
     book = make_corpus([Text("声母和甲乙", "initial and foo")])
