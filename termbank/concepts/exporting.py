@@ -6,6 +6,7 @@ from functools import partial
 from itertools import groupby
 from typing import IO
 
+from django.db.models import QuerySet
 from django.http import FileResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
@@ -22,17 +23,18 @@ from termbank.formats import markup, spreadsheets
 from termbank.formats.notes import Notes
 from termbank.formats.terms import table_writer, tbx_writer
 from termbank.formats.terms.records import APPROVED, ConceptRecord, Exported
-from termbank.models import Category, Classification, Concept, User
+from termbank.models import Category, Classification, Concept, Corpus, User
 
 
 @dataclass(frozen=True)
 class Selection:
-    """`starter` exports the starter glossary instead of the termbase."""
+    """`starter` exports the starter glossary instead of the termbase, and `corpus` only that corpus's own."""
 
     every_state: bool = False
     contexts: bool = True
     category: str = ""
     starter: bool = False
+    corpus: Corpus | None = None
 
 
 @dataclass(frozen=True)
@@ -107,18 +109,22 @@ FORMATS = {
 def write(format_name: str, out: IO[bytes], selection: Selection, user: User | None) -> list[str]:
     """Returns what to tell the user. With nothing to export, a `UserError` says why."""
     kind, notes = _format(format_name), Notes()
+    if selection.starter and selection.corpus:
+        raise UserError(_("The starter glossary belongs to no corpus. Choose one or the other."))
     with snapshot():
         if selection.category and not taxonomy.load().code_for(selection.category):
             raise UserError(_("There is no category %(name)r.") % {"name": selection.category})
         contents = _starter(selection) if selection.starter else _termbase(selection, user)
         if not contents.uids:
-            raise UserError(_why_empty(selection))
+            raise UserError(_why_empty(selection, user))
         kind.write(contents, out, notes)
+        if selection.corpus and (left := _found(selection, user).count() - len(contents.uids)):
+            notes.counts[_("Concepts of this glossary that are left out, since they are not approved")] = left
     return [_("Concepts exported: %(count)d") % {"count": len(contents.uids)}, *notes.lines()]
 
 
 def download(format_name: str, selection: Selection, user: User) -> tuple[FileResponse, list[str]]:
-    stem = "starter-model-written" if selection.starter else "termbase"
+    stem = "starter-model-written" if selection.starter else selection.corpus.name if selection.corpus else "termbase"
     return downloads.download(stem, _format(format_name), lambda out: write(format_name, out, selection, user))
 
 
@@ -128,8 +134,14 @@ def _format(name: str) -> Format:
     return FORMATS[name]
 
 
+def _found(selection: Selection, user: User | None) -> QuerySet[Concept]:
+    """In every state."""
+    return browsing.find(user, category=selection.category, corpus=selection.corpus and selection.corpus.pk)
+
+
 def _termbase(selection: Selection, user: User | None) -> Contents:
-    found = browsing.find(user, state="" if selection.every_state else APPROVED, category=selection.category)
+    found = _found(selection, user)
+    found = found if selection.every_state else found.filter(state=APPROVED)
     uids = dict(found.values_list("pk", "uid"))
     codes = Classification.objects.filter(concept__in=found.order_by().values("pk")).values_list("category", flat=True)
 
@@ -156,14 +168,16 @@ def _starter(selection: Selection) -> Contents:
     return Contents(map(Exported, records), {record.uid for record in records}, codes)
 
 
-def _why_empty(selection: Selection) -> str:
-    if selection.starter or (selection.category and not browsing.find(None, category=selection.category).exists()):
+def _why_empty(selection: Selection, user: User | None) -> str:
+    if selection.starter or (selection.category and not _found(selection, user).exists()):
         return _("Nothing to export: no concept has this category.")
-    if waiting := browsing.find(None, category=selection.category).exclude(state=Concept.State.APPROVED).count():
+    if waiting := _found(selection, user).count():
         return _(
             "Nothing to export: no concept is approved yet, and %(count)d are proposed or obsolete."
             " Approve them in the termbase, or export concepts in every state (--all)."
         ) % {"count": waiting}
+    if selection.corpus:
+        return _("Nothing to export: this corpus has no glossary yet. Accept terms on its Terms page.")
     return _(
         "Nothing to export: the termbase is empty. Confirm term pairs in review, or import a glossary."
         " The model-written starter glossary is kept apart from your terms."

@@ -62,10 +62,7 @@ def between(known: ConceptRecord, entry: Entry, given: ConceptRecord, edits: Seq
         wanted = [field for field in wanted if field in entry.edited]
         changed_here = fields.changed_since(entry.fingerprint, ours, in_file=False)
     else:
-        versions = [(fields.cells(edit.before), fields.cells(edit.after)) for edit in edits] if wanted else []
-        overruled = [(field, old) for old, new in versions for field in wanted if _differ(field, old, new)]
-        changed_here = frozenset(field for field, _old in overruled)
-        stale = {field for field, old in overruled if not _differ(field, old, theirs)}
+        changed_here, stale = _by_history(wanted, theirs, edits)
         wanted = [field for field in wanted if field not in stale]
     found = []
     for field in wanted:
@@ -108,6 +105,19 @@ def taken(record: ConceptRecord, other: ConceptRecord, names: Collection[str]) -
         one for one in other.relations if one[0] in kinds
     ]
     return replace(record, terms=tuple(terms), relations=tuple(sorted(relations)), **values)
+
+
+def _by_history(names: list[str], theirs: Mapping[str, str], edits: Sequence[Edit]) -> tuple[frozenset[str], set[str]]:
+    """Those of the fields that editors have changed, and those in which the file has only what was there before."""
+    changed, stale = set(), set()
+    for edit in edits if names else ():
+        old, new = fields.cells(edit.before), fields.cells(edit.after)
+        for field in (field for field in names if _differ(field, old, new)):
+            if edit.by_editor:
+                changed.add(field)
+            if not _differ(field, old, theirs) and (edit.by_editor or (field in _FORMS and _differ("zh", old, new))):
+                stale.add(field)
+    return frozenset(changed), stale
 
 
 def _differ(field: str, one: Mapping[str, str], other: Mapping[str, str]) -> bool:

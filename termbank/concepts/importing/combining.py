@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import product
 
 from mcgnn.core.pairs import SIDES
+from termbank import taxonomy
 from termbank.concepts import rules
 from termbank.formats.terms.entries import Entry
 from termbank.formats.terms.records import ADMITTED, PREFERRED, STATUSES, ConceptRecord, TermRecord
@@ -14,6 +15,11 @@ from termbank.keys import term_key
 MAX_SENSES = 50  # of one couple of terms, that a new entry is compared with
 
 _DETAILS = ("part_of_speech", "source", "note", "uid", "kind")
+
+
+def checked(record: ConceptRecord, categories: taxonomy.Taxonomy) -> ConceptRecord:
+    """As `rules.checked`, but for the categories: a file's may be unknown, or not yet added."""
+    return replace(rules.checked(replace(record, categories=()), categories), categories=record.categories)
 
 
 def without_repeats(entries: Sequence[Entry]) -> tuple[list[Entry], list[Entry]]:
@@ -35,7 +41,7 @@ def without_repeats(entries: Sequence[Entry]) -> tuple[list[Entry], list[Entry]]
             record, at = replace(record, uid=""), None
         if not record.uid:
             sharing = (at for couple in product(zh, en) for at in places[couple][:MAX_SENSES])
-            at = next((at for at in sharing if not are_two_senses(kept[at].record, record)), None)
+            at = next((at for at in sharing if _can_join(kept[at].record, record)), None)
             if at is None and record.only_forbids and len(by_chinese[zh[0]]) == 1:
                 [at] = by_chinese[zh[0]]
         if at is None:
@@ -52,6 +58,10 @@ def without_repeats(entries: Sequence[Entry]) -> tuple[list[Entry], list[Entry]]
         if record.uid:
             by_uid[record.uid] = at
     return kept, repeats
+
+
+def _can_join(one: ConceptRecord, other: ConceptRecord) -> bool:
+    return len(one.terms) + len(other.terms) <= rules.MAX_TERMS and not are_two_senses(one, other)
 
 
 def are_two_senses(one: ConceptRecord, other: ConceptRecord) -> bool:

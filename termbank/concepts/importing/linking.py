@@ -77,7 +77,7 @@ def store(ties: Sequence[Tie], batch: TermImport, made: Collection[int], notes: 
                 (pk, uid)
                 for pk, edits in parts.edits([pk for pk in ends if pk not in made]).items()
                 for edit in edits
-                for _kind, uid in {*edit.before.relations} - {*edit.after.relations}
+                for _kind, uid in {*edit.overruled.relations} - {*edit.after.relations}
             }
             for tie in (tie for tie in step if tie.concept in uids and tie.other in uids):
                 was_dropped = bool({(tie.concept, uids[tie.other]), (tie.other, uids[tie.concept])} & dropped)

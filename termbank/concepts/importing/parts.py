@@ -20,15 +20,16 @@ _PARTS: list[Part] = [*((name, side) for name in _SIDED for side in SIDES), *((n
 
 @dataclass(frozen=True)
 class Edit:
-    """One act of an editor."""
+    """One step of a concept's history. What an import or its undo changed is not `by_editor`."""
 
     before: ConceptRecord
     after: ConceptRecord
+    by_editor: bool
 
     @property
     def overruled(self) -> ConceptRecord:
-        """Only the parts that the editor changed, as they were."""
-        return overlaid(ConceptRecord(()), self.before, differing(self.before, self.after))
+        """Only the parts that an editor changed, as they were."""
+        return overlaid(ConceptRecord(()), self.before, differing(self.before, self.after) * self.by_editor)
 
 
 def differing(one: ConceptRecord, other: ConceptRecord) -> list[Part]:
@@ -45,12 +46,12 @@ def overlaid(record: ConceptRecord, other: ConceptRecord, parts: Collection[Part
 
 
 def edits(concept_ids: Collection[int]) -> dict[int, list[Edit]]:
-    """What an import or its undo changed is nobody's decision, and is not among these."""
     rows = ConceptChange.objects.filter(concept__in=concept_ids).order_by("concept", "pk")
     found: dict[int, list[Edit]] = defaultdict(list)
     for (pk, _action, before), (same, action, after) in pairwise(rows.values_list("concept", "action", "record")):
-        if pk == same and action not in NOT_BY_EDITORS:
-            found[pk].append(Edit(ConceptRecord.from_json(before), ConceptRecord.from_json(after)))
+        if pk == same:
+            versions = ConceptRecord.from_json(before), ConceptRecord.from_json(after)
+            found[pk].append(Edit(*versions, by_editor=action not in NOT_BY_EDITORS))
     return found
 
 

@@ -9,12 +9,11 @@ from django.utils.translation import gettext as _
 
 from mcgnn.core.pairs import SIDES
 from termbank import taxonomy
-from termbank.concepts.importing.changes import Change
+from termbank.concepts.importing.updating import APPLIED, CONFLICT, NOT_APPLIED, Update
 from termbank.formats.terms.entries import Entry, Reading
 from termbank.formats.terms.records import ConceptRecord
 
 ADDED, COMPLETED, UPDATED, MATCHED = "added", "completed", "updated", "matched"
-APPLIED, NOT_APPLIED, CONFLICT = "applied", "not applied", "conflict"
 MAX_REMARKS = 40
 MAX_CHANGES = 5000
 SAMPLE = 25
@@ -43,14 +42,18 @@ class Report:
         if len(self.sample) < SAMPLE:
             self.sample.append((outcome, record))
 
-    def add_change(self, outcome: str, change: Change, entry: Entry, concept_id: int, title: str) -> None:
-        self.differences[outcome] += 1
-        if outcome == CONFLICT:
-            remark = _("Conflicts, left as they are in Termbank, where the field was changed too")
-            self.reading.left_out.add(remark, f"{title[:35]} · {change.cells[0].label}")
-        if len(self.changes) < MAX_CHANGES:
-            about = {"concept": concept_id, "title": title, "place": entry.place, "outcome": outcome}
-            self.changes.append(asdict(change) | about)
+    def add_update(self, update: Update, entry: Entry, concept_id: int, title: str) -> None:
+        is_updated = any(outcome == APPLIED for _change, outcome in update.outcomes)
+        is_same = update.step.after == update.step.before
+        self.add(UPDATED if is_updated else MATCHED if is_same else COMPLETED, entry.record)
+        for change, outcome in update.outcomes:
+            self.differences[outcome] += 1
+            if outcome == CONFLICT:
+                remark = _("Conflicts, left as they are in Termbank, where the field was changed too")
+                self.reading.left_out.add(remark, f"{title[:35]} · {change.cells[0].label}")
+            if len(self.changes) < MAX_CHANGES:
+                about = {"concept": concept_id, "title": title, "place": entry.place, "outcome": outcome}
+                self.changes.append(asdict(change) | about)
 
     def lines(self) -> list[str]:
         lines = [_("Concepts added: %(added)d. Matched: %(matched)d. Skipped: %(skipped)d.") % self.totals]

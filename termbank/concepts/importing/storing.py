@@ -14,14 +14,13 @@ from mcgnn.core.pairs import SIDES
 from mcgnn.core.progress import Progress, silent
 from termbank import taxonomy
 from termbank.concepts import history, rules, storage
-from termbank.concepts.importing import categories, changes, combining, linking, report, supplies
-from termbank.concepts.importing.matching import Known, Matcher
+from termbank.concepts.importing import categories, combining, linking, report, supplies, updating
+from termbank.concepts.importing.matching import Matcher
 from termbank.concepts.importing.supplies import Step
 from termbank.db.bulk import analyse, chunks
 from termbank.db.transactions import in_turns
 from termbank.formats.terms import reading
 from termbank.formats.terms.entries import Choices, Entry, Reading
-from termbank.formats.terms.fields import FIELDS
 from termbank.formats.terms.records import ConceptRecord
 from termbank.models import ConceptChange, Corpus, User
 from termbank.models.glossary_files import TermImport
@@ -78,7 +77,7 @@ class _Plan:
     entry: Entry
     concept: int | None
     step: Step
-    relations: Sequence[tuple[str, str, bool]] = ()  # kind, uid, and whether it is removed
+    relations: Sequence[updating.RelationChange]
 
 
 class _Import:
@@ -119,23 +118,20 @@ class _Import:
         known = taxonomy.load()
         for entry in reading.read(file, self.reading):
             try:
-                record = rules.checked(replace(entry.record, categories=()), known)
+                names = tuple(map(rules.text, entry.record.categories))
+                record = combining.checked(replace(entry.record, categories=names), known)
                 _require_both_languages(record)
-                yield replace(entry, record=replace(record, categories=tuple(map(rules.text, entry.record.categories))))
+                yield replace(entry, record=record)
             except InputError as error:
                 self.reading.skip(error.cause, entry.place)
 
     def plan(self, entries: Sequence[Entry]) -> list[_Plan]:
         """The categories are read here, since one may have been merged while the import ran."""
-        current, known = taxonomy.load().current, self.matcher.look_up(entries)
+        now, known = taxonomy.load(), self.matcher.look_up(entries)
         quoted = tuple(f"{name}, " for name in Corpus.objects.values_list("name", flat=True))
         plans = []
         for named in entries:
-            codes = (current.get(code, code) for code in named.record.categories if not code.startswith(UNKNOWN))
-            record = replace(named.record, categories=tuple(dict.fromkeys(codes)))
-            entry = replace(named, record=record)
-            if named.record.categories and not record.categories:  # a name that was not understood deletes nothing
-                entry = replace(entry, columns=entry.columns - {"category"})
+            record = (entry := _in_known_categories(named, now)).record
             by_id = self.matcher.by_id(entry, known)
             if (pk := by_id or self.matcher.by_terms(record, known, named.record)) is None:
                 given = replace(record, uid="") if record.uid in known.by_uid else record
@@ -146,49 +142,16 @@ class _Import:
                 contexts = tuple(one for one in record.contexts if not one.source.startswith(quoted))
                 entry = replace(entry, record=replace(record, contexts=contexts))
             try:
-                plans.append(plan := self._plan_known(entry, pk, known, by_id=by_id is not None))
+                update = updating.plan(entry, pk, known, self.choices, now, by_id=by_id is not None)
             except InputError as error:
                 self.reading.skip(error.cause, entry.place)
                 continue
-            if plan.step.after != plan.step.before:
-                known.records[pk] = plan.step.after
+            self.report.add_update(update, entry, pk, known.records[pk].title)
+            plans.append(_Plan(entry, pk, update.step, update.relations))
+            if update.step.after != update.step.before:
+                known.records[pk] = update.step.after
                 known.automatic.discard(pk)
         return plans
-
-    def _plan_known(self, entry: Entry, pk: int, known: Known, *, by_id: bool) -> _Plan:
-        old, given = known.records[pk], entry.record
-        is_own = by_id and bool(entry.columns)
-        is_automatic = pk in known.automatic
-        found: list[changes.Change] = []
-        meant = given
-        if by_id and (entry.edited if entry.fingerprint else is_own or not is_automatic):
-            meant = changes.meant(entry, old)
-            found = changes.between(old, entry, meant, known.edits[pk])
-            found = [change for change in found if is_own or not change.only_adds]
-        updates = is_own if self.choices.update is None else self.choices.update
-        applied = [one.field for one in found if updates and (self.choices.overwrite or not one.is_conflict)]
-        if is_own:
-            new = old
-        elif is_automatic:
-            new = combining.adopted(old, replace(given, uid="") if given.uid in known.by_uid else given)
-        else:
-            added = changes.taken(given, old, [change.field for change in found]) if found else given
-            new = combining.completed(old, added, [edit.overruled for edit in known.edits[pk]])
-        if applied:
-            new = changes.taken(new, meant, applied)
-            checked = rules.checked(replace(new, categories=()), taxonomy.load())
-            new = replace(checked, categories=new.categories)
-        for change in found:
-            outcome = report.APPLIED if change.field in applied else report.CONFLICT if updates else report.NOT_APPLIED
-            self.report.add_change(outcome, change, entry, pk, old.title)
-        held = {change.field for change in found} | (set(FIELDS) if is_own else set())
-        relations = [(kind, uid, False) for kind, uid in given.relations if kind in applied or kind not in held]
-        relations += [(*one, True) for one in old.relations if one[0] in applied and one not in new.relations]
-        new = replace(new, relations=old.relations)
-        self.report.add(report.UPDATED if applied else report.MATCHED if new == old else report.COMPLETED, given)
-        # An edit that an earlier import has applied already is this file's word too.
-        said = entry.edited - {change.field for change in found} if updates and is_own else set()
-        return _Plan(entry, pk, Step(given, old, new, (*applied, *sorted(said)), is_automatic), relations)
 
     def write(self, plans: Sequence[_Plan], batch: TermImport, *, many: bool) -> None:
         fresh = [storage.completed(plan.step.given) for plan in plans if plan.concept is None]
@@ -204,9 +167,8 @@ class _Import:
                 steps.append((pk, Step(record, None, record)))
             else:
                 pk, step = plan.concept, plan.step
-                steps.append(
-                    (pk, step if step.after == step.before else replace(step, after=storage.completed(step.after)))
-                )
+                after = step.after if step.after == step.before else storage.completed(step.after)
+                steps.append((pk, replace(step, after=after)))
             if plan.entry.record.uid:
                 self.ids[plan.entry.record.uid] = pk
             for kind, uid, removed in plan.relations:
@@ -216,6 +178,15 @@ class _Import:
         with history.recorded(changed, self.user, ConceptChange.Action.IMPORT):
             storage.overwrite(changed)
         supplies.add(batch, steps)
+
+
+def _in_known_categories(entry: Entry, now: taxonomy.Taxonomy) -> Entry:
+    """A name that was not understood does not delete the category that a concept has."""
+    if not (named := entry.record.categories):
+        return entry
+    codes = tuple(dict.fromkeys(now.current.get(code, code) for code in named if not code.startswith(UNKNOWN)))
+    columns = entry.columns if codes else entry.columns - {"category"}
+    return replace(entry, record=replace(entry.record, categories=codes), columns=columns)
 
 
 def _require_both_languages(record: ConceptRecord) -> None:

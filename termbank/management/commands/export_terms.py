@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from termbank.concepts import exporting
+from termbank.corpus import corpora
 from termbank.formats.outputs import replacing
 
 
@@ -18,11 +19,13 @@ class Command(BaseCommand):
         parser.add_argument("--all", action="store_true", help="proposed and obsolete concepts too")
         parser.add_argument("--no-contexts", action="store_true", help="leave out quoted sentences")
         parser.add_argument("--category", default="", help="only this category and those below it")
+        parser.add_argument("--corpus", metavar="NAME", help="only this corpus's glossary")
         parser.add_argument("--starter", action="store_true", help="the model-written starter glossary instead")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        corpus = None if options["corpus"] is None else corpora.named(options["corpus"])
         selection = exporting.Selection(
-            options["all"], not options["no_contexts"], options["category"], options["starter"]
+            options["all"], not options["no_contexts"], options["category"], options["starter"], corpus
         )
         with replacing(options["out"]) as out:
             lines = exporting.write(options["format"], out, selection, None)
