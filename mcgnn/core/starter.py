@@ -3,17 +3,34 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from mcgnn.core import glossary
 from mcgnn.core.pairs import Pair
 
-_FILE = Path(__file__).parents[1] / "data" / "starter.tsv"
+_DATA = Path(__file__).parents[1] / "data"
+
+
+class Definition(NamedTuple):
+    """`zh` and `en` are the headwords of an entry."""
+
+    zh: str
+    en: str
+    in_chinese: str
+    in_english: str
 
 
 @cache
 def entries() -> tuple[glossary.Entry, ...]:
-    with _FILE.open(encoding="utf-8", newline="") as lines:
+    with (_DATA / "starter.tsv").open(encoding="utf-8", newline="") as lines:
         return tuple(glossary.read(lines))
+
+
+@cache
+def definitions() -> tuple[Definition, ...]:
+    """One sentence in each language for the most central entries."""
+    _header, *lines = (_DATA / "definitions.tsv").read_text(encoding="utf-8").splitlines()
+    return tuple(Definition(*line.split("\t")) for line in lines)
 
 
 def additions(own: Sequence[glossary.Entry], pairs: Sequence[Pair]) -> list[glossary.Entry]:

@@ -66,7 +66,7 @@ def find(
         twins = twins.exclude(concept=OuterRef("concept")).exclude(concept__state=OBSOLETE)
         concepts = concepts.exclude(state=OBSOLETE).filter(pk__in=Term.objects.filter(Exists(twins)).values("concept"))
     if by_evidence:
-        links = evidence.of_outer_concept(evidence.visible_links(user))
+        links = evidence.of_outer_concept(evidence.visible_links(user, corpus))
         count = links.annotate(all=Value(1)).values("all").annotate(count=Count("pk")).values("count")
         order.append(Coalesce(Subquery(count), 0).desc())
     if text:
@@ -92,10 +92,10 @@ def page(concepts: QuerySet[Concept], number: str | int | None) -> Page[int]:
     return Paginator(concepts.values_list("pk", flat=True), PAGE).get_page(number)
 
 
-def rows(concept_ids: Iterable[int], user: User | None) -> list[Row]:
+def rows(concept_ids: Iterable[int], user: User | None, corpus_id: int | None = None) -> list[Row]:
     """One page of results."""
     records = storage.load(concept_ids)
-    counts = evidence.counts(records, user)
+    counts = evidence.counts(records, user, corpus_id)
     return [Row(pk, record, counts[pk]) for pk, record in records.items()]
 
 

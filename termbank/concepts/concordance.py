@@ -57,9 +57,12 @@ def pair_ids(record: ConceptRecord, user: User | None) -> list[int]:
     return list(dict.fromkeys([*places.among(record, visible_pairs(user)), *linked]))
 
 
-def occurrences(record: ConceptRecord, pairs: Iterable[Pair]) -> list[Occurrence]:
+def occurrences(
+    record: ConceptRecord, pairs: Iterable[Pair], categories: taxonomy.Taxonomy | None = None
+) -> list[Occurrence]:
     """These pairs, with the concept's terms marked."""
-    finder, couples, categories = places.Finder({0: record}), rules.couples_of(record), taxonomy.load()
+    finder, couples = places.Finder({0: record}), rules.couples_of(record)
+    categories = categories or taxonomy.load()
     own = next(iter(record.categories), "")
     found = []
     for pair in pairs:

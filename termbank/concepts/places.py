@@ -48,10 +48,15 @@ class Place:
 
 def pair_ids(corpus_id: int, records: Mapping[int, ConceptRecord]) -> dict[int, list[int]]:
     """The pairs that count for each concept, in the order of the book. Quick enough for any page."""
+    index, rows = rows_in(corpus_id, records)
+    return {pk: [index.ids[row] for row in own] for pk, own in rows.items()}
+
+
+def rows_in(corpus_id: int, records: Mapping[int, ConceptRecord]) -> tuple[TextIndex, dict[int, list[int]]]:
     index = text_index.of_corpus(corpus_id)
     index.look_for(word for record in records.values() for word in words_of(record))
     refused = _turned_down(text_index.prose().filter(corpus=corpus_id), index)
-    return {pk: [index.ids[row] for row in counted_rows(index, record, refused)] for pk, record in records.items()}
+    return index, {pk: counted_rows(index, record, refused) for pk, record in records.items()}
 
 
 def find(corpus_id: int, records: Mapping[int, ConceptRecord], *, doubtful: bool = False) -> dict[int, list[Place]]:
@@ -59,8 +64,8 @@ def find(corpus_id: int, records: Mapping[int, ConceptRecord], *, doubtful: bool
 
     With `doubtful`, also the pairs in which a term stands without counting.
     """
-    index = text_index.of_corpus(corpus_id)
-    counted = {pk: set(ids) for pk, ids in pair_ids(corpus_id, records).items()}
+    index, counted_in = rows_in(corpus_id, records)
+    counted = {pk: {index.ids[row] for row in own} for pk, own in counted_in.items()}
     rows = {row for record in records.values() for word in words_of(record) for row in index.rows(word)}
     finder = Finder(records)
     found: dict[int, list[Place]] = {pk: [] for pk in records}

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from mcgnn.core.errors import InputError
 from mcgnn.core.pairs import SIDES, Side
 from mcgnn.core.validation import check_storable
-from termbank.concepts import storage
+from termbank.concepts import drafts, storage
 from termbank.formats.terms import records
 from termbank.formats.terms.records import ADMITTED, DEPRECATED, PREFERRED, ConceptRecord, Passage, TermRecord
 from termbank.keys import term_key
@@ -48,8 +48,8 @@ def checked(record: ConceptRecord, categories: Taxonomy) -> ConceptRecord:
             record,
             terms=terms,
             categories=tuple(dict.fromkeys(map(partial(_code, categories), record.categories))),
-            definitions=_passages(record.definitions),
-            contexts=_passages(record.contexts),
+            definitions=passages(record.definitions),
+            contexts=passages(record.contexts),
             note=text(record.note),
             source=text(record.source),
             relations=tuple(sorted(set(record.relations))),
@@ -179,6 +179,7 @@ def _term(term: TermRecord) -> TermRecord:
     )
 
 
-def _passages(given: Iterable[Passage]) -> tuple[Passage, ...]:
+def passages(given: Iterable[Passage]) -> tuple[Passage, ...]:
     tidied = (replace(one, text=text(one.text), source=text(one.source), term=text(one.term)) for one in given)
-    return tuple(sorted(dict.fromkeys(one for one in tidied if one.text), key=lambda one: one.language != "zh"))
+    kept = filter(None, map(drafts.as_stored, tidied))
+    return tuple(sorted(dict.fromkeys(one for one in kept if one.text), key=lambda one: one.language != "zh"))

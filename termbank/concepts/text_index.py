@@ -4,6 +4,7 @@ A stored table would need a job after each import and each edit of a term, and b
 is checked against the database whenever it is asked for, so it is never behind, and reading it writes nothing.
 """
 
+import re
 import threading
 from array import array
 from bisect import bisect_right
@@ -20,10 +21,13 @@ from mcgnn.core.pairs import SIDES, Side
 from mcgnn.text.languages import LANGUAGES
 from mcgnn.text.matching import Matcher
 from termbank.db.bulk import chunks
-from termbank.keys import has_han
+from termbank.keys import has_han, term_key
 from termbank.models import Corpus, Pair
 
 MAX_KEPT_PAIRS = 400_000  # of all the corpora in memory; the last one used always stays
+
+_LONGEST_HEADING = 70  # for a file that does not mark its headings
+_STOP = re.compile(r"[。：:；;！？?!，,]|\.$")
 
 _kept: OrderedDict[int, tuple[Any, "TextIndex"]] = OrderedDict()
 _building = threading.Lock()
@@ -42,10 +46,16 @@ class TextIndex:
     def __init__(self, pairs: QuerySet[Pair]) -> None:
         self.ids: list[int] = []
         self.keys: dict[Side, list[str]] = {side: [] for side in SIDES}
-        for pk, *texts in pairs.order_by("position", "pk").values_list("pk", *SIDES).iterator():
+        self.headings: set[int] = set()
+        self.emphasis: dict[int, set[tuple[Side, str]]] = {}  # the sides and keys of what a row emphasises
+        for pk, zh, en, extra in pairs.order_by("position", "pk").values_list("pk", *SIDES, "extra").iterator():
+            if extra.get("heading") or (max(len(zh), len(en)) < _LONGEST_HEADING and not _STOP.search(zh + en)):
+                self.headings.add(len(self.ids))
+            if extra.get("emphasis"):
+                self.emphasis[len(self.ids)] = _emphasised({"zh": zh, "en": en}, extra["emphasis"])
             self.ids.append(pk)
-            for side, text in zip(SIDES, texts, strict=True):
-                self.keys[side].append(LANGUAGES[side].key(text))
+            self.keys["zh"].append(LANGUAGES["zh"].key(zh))
+            self.keys["en"].append(LANGUAGES["en"].key(en))
         # What others have worked out, which holds for as long as the text does.
         self.occurs: dict[tuple[str, int], bool] = {}  # by a concept's uid and version
         self.refusals: dict[int, set[tuple[Side, str]]] = {}  # by revision
@@ -117,3 +127,10 @@ def of_corpus(corpus_id: int) -> TextIndex:
 def _needs_its_text(word: Word) -> bool:
     """A key shows neither an abbreviation's capitals, nor where a Latin word in Chinese text begins and ends."""
     return word.text.isupper() or (word.side == "zh" and not (has_han(word.text[0]) and has_han(word.text[-1])))
+
+
+def _emphasised(texts: dict[Side, str], stretches: Any) -> set[tuple[Side, str]]:
+    try:
+        return {(side, term_key(side, texts[side][start:end])) for side, start, end in stretches}
+    except (KeyError, TypeError, ValueError):  # a file may use the name for something else
+        return set()

@@ -28,7 +28,7 @@ def concept_list(request: HttpRequest) -> HttpResponse:
     text = request.GET.get("q", "")
     context = {
         "page": page,
-        "rows": browsing.rows(page, user),
+        "rows": browsing.rows(page, user, _corpus_in(request.GET)),
         "states": Concept.State.choices,
         "categories": taxonomy.load().choices(),
         "corpora": [(str(pk), name) for pk, name in access.corpora_of(user).values_list("pk", "name")],
@@ -123,13 +123,17 @@ def _chosen(user: User, request: HttpRequest) -> list[int]:
     return ids_in(request.POST) or _ids(request.POST.get("chosen", "").split())
 
 
+def _corpus_in(filters: QueryDict) -> int | None:
+    return next(iter(ids_in(filters, "corpus")), None)
+
+
 def _found(user: User, filters: QueryDict) -> QuerySet[Concept]:
     return browsing.find(
         user,
         filters.get("q", ""),
         state=filters.get("state", "").replace("\0", ""),
         category=filters.get("category", ""),
-        corpus=next(iter(ids_in(filters, "corpus")), None),
+        corpus=_corpus_in(filters),
         duplicates="duplicates" in filters,
         by_evidence=filters.get("order") == "evidence",
     )
