@@ -57,7 +57,7 @@ def meant(entry: Entry, known: ConceptRecord) -> ConceptRecord:
 def between(known: ConceptRecord, entry: Entry, given: ConceptRecord, edits: Sequence[Edit]) -> list[Change]:
     """`given` is what the entry `meant`. Its fingerprint says who changed what; without one, the history must."""
     ours, theirs = fields.cells(known), fields.cells(given)
-    wanted = [field for field in FIELDS if _differ(field, ours, theirs)]
+    wanted = [field for field in FIELDS if fields.differ(field, ours, theirs)]
     if entry.fingerprint:
         wanted = [field for field in wanted if field in entry.edited]
         changed_here = fields.changed_since(entry.fingerprint, ours, in_file=False)
@@ -112,16 +112,14 @@ def _by_history(names: list[str], theirs: Mapping[str, str], edits: Sequence[Edi
     changed, stale = set(), set()
     for edit in edits if names else ():
         old, new = fields.cells(edit.before), fields.cells(edit.after)
-        for field in (field for field in names if _differ(field, old, new)):
+        for field in (field for field in names if fields.differ(field, old, new)):
             if edit.by_editor:
                 changed.add(field)
-            if not _differ(field, old, theirs) and (edit.by_editor or (field in _FORMS and _differ("zh", old, new))):
+            if not fields.differ(field, old, theirs) and (
+                edit.by_editor or (field in _FORMS and fields.differ("zh", old, new))
+            ):
                 stale.add(field)
     return frozenset(changed), stale
-
-
-def _differ(field: str, one: Mapping[str, str], other: Mapping[str, str]) -> bool:
-    return any(one[column] != other[column] for column in FIELDS[field])
 
 
 def _terms(side: Side, record: ConceptRecord, other: ConceptRecord) -> list[TermRecord]:

@@ -7,6 +7,7 @@ from termbank import taxonomy
 from termbank.concepts.importing import changes, combining
 from termbank.concepts.importing.matching import Known
 from termbank.concepts.importing.supplies import Step
+from termbank.formats.terms import fields
 from termbank.formats.terms.entries import Choices, Entry
 from termbank.formats.terms.records import ConceptRecord
 
@@ -41,13 +42,21 @@ def plan(
         new = changes.taken(new, meant, applied)
     if new != old:
         new = combining.checked(new, categories)
-    # An edit that an earlier import has applied already is this file's word too.
-    replaced = [*applied, *sorted(entry.edited.difference(differing))] if updates and is_own else applied
+    replaced = [*applied, *_agreed(entry, new)] if updates and by_id else []
     return Update(
         Step(entry.record, old, replace(new, relations=old.relations), replaced, is_automatic),
         [(one, APPLIED if one.field in applied else CONFLICT if updates else NOT_APPLIED) for one in found],
         list(_relations(entry.record, old, applied, adds=lambda kind: not is_own and kind not in differing)),
     )
+
+
+def _agreed(entry: Entry, new: ConceptRecord) -> list[str]:
+    """An edit that an earlier import has applied already is this file's word too."""
+    if entry.fingerprint and not entry.edited:
+        return []
+    theirs, ours = fields.cells(entry.record), fields.cells(new)
+    named = entry.edited if entry.fingerprint else entry.columns or [name for name in theirs if theirs[name]]
+    return [name for name in fields.FIELDS if name in named and not fields.differ(name, theirs, ours)]
 
 
 def _added_to(pk: int, given: ConceptRecord, known: Known) -> ConceptRecord:

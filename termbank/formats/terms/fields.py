@@ -45,6 +45,10 @@ def cells(record: ConceptRecord) -> dict[str, str]:
     return found
 
 
+def differ(field: str, one: Mapping[str, str], other: Mapping[str, str]) -> bool:
+    return any(one[column] != other[column] for column in FIELDS[field])
+
+
 def fingerprint(written: Mapping[str, str], stored: Mapping[str, str]) -> str:
     """A hash of each field as written. One of it as stored follows, where an export added quoted sentences."""
     parts = ("".join(dict.fromkeys([_hash(written, field), _hash(stored, field)])) for field in FIELDS)

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from mcgnn.core.errors import UserError
 from termbank import taxonomy
-from termbank.concepts import exporting, importing, storage
+from termbank.concepts import browsing, exporting, importing, storage
 from termbank.concepts.importing import categories, undo
 from termbank.files import uploads
 from termbank.formats.terms.entries import Choices
@@ -17,6 +17,7 @@ from termbank.models import Concept, Job, Upload
 from termbank.models.glossary_files import TermImport
 from termbank.people import access
 from termbank.views.concepts import file_choices
+from termbank.views.concepts.lists import ids_in
 
 NAMED = 50  # of the concepts that an undo removes, keeps or changes
 
@@ -77,12 +78,14 @@ def undo_import(request: HttpRequest, term_import_id: int) -> HttpResponse:
 
 def export(request: HttpRequest) -> HttpResponseBase:
     user, error, wanted = access.user_of(request), "", request.GET
+    corpus = next((access.get_corpus(user, pk) for pk in ids_in(wanted, "corpus")), None)
     if "format" in wanted:
         selection = exporting.Selection(
             every_state=wanted.get("which") == "all",
             contexts="contexts" in wanted,
             category=wanted.get("category", ""),
             starter=wanted.get("which") == "starter",
+            corpus=corpus,
         )
         try:
             response, (_count, *remarks) = exporting.download(wanted.get("format", ""), selection, user)
@@ -92,11 +95,14 @@ def export(request: HttpRequest) -> HttpResponseBase:
             for remark in remarks:
                 messages.warning(request, remark)
             return response
+    found = browsing.find(user, corpus=corpus and corpus.pk)
     context = {
         "error": error,
         "formats": exporting.FORMATS,
         "categories": taxonomy.load().choices(),
-        "approved": Concept.objects.filter(state=Concept.State.APPROVED).count(),
-        "total": Concept.objects.count(),
+        "corpora": access.corpora_of(user),
+        "chosen": corpus,
+        "approved": found.filter(state=Concept.State.APPROVED).count(),
+        "total": found.count(),
     }
     return render(request, "concepts/export.html", context, status=400 if error else 200)

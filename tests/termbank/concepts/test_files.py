@@ -13,10 +13,13 @@ from mcgnn.core.pairs import Pair as Text
 from termbank import taxonomy
 from termbank.concepts import editing, exporting, importing, rules
 from termbank.formats.terms import reading, table_writer, tbx_writer
-from termbank.formats.terms.entries import Reading
+from termbank.formats.terms.entries import Choices, Reading
 from termbank.formats.terms.records import ConceptRecord, Exported, Passage, TermRecord
-from termbank.models import Concept, ConceptChange, Pair, Role
+from termbank.models import Category, Concept, ConceptChange, Pair, Role
+from termbank.taxonomy import editing as category_editing
+from termbank.taxonomy import seeding
 from tests.support.corpora import INPUTS, make_corpus, make_user
+from tests.support.glossaries import store
 from tests.support.terms import add, change, concept_id, concepts, export_terms, import_terms, review
 
 pytestmark = pytest.mark.django_db
@@ -308,3 +311,98 @@ def test_any_terms_survive_every_format(zh, en, note):
     ):
         write(file := io.BytesIO())
         assert [rules.checked(one.record, categories) for one in reading.read(file, Reading())] == [record]
+
+
+def empty_installation():
+    Concept.stored.all().delete()
+    Category.objects.update(parent=None)
+    Category.objects.all().delete()
+    seeding.seed()
+
+
+@pytest.mark.parametrize("format_name", ["tbx", "tbx2008"])
+def test_tbx_brings_its_categories_and_line_breaks_into_an_empty_installation(format_name):
+    def described():
+        return list(Category.objects.values().order_by("code"))
+
+    sounds = Category.objects.get(pk="Pho")
+    sounds.name_en = "Sounds & <signs>"
+    category_editing.save(sounds, None)
+    category_editing.save(Category(code="Law", name_zh="法律", name_en="Law", colour="#112233"), None)
+    category_editing.save(Category(code="Tort", name_zh="侵权法", name_en="Torts", parent_id="Law"), None)
+    add("声母", "initial", "Pho", definitions=(Passage("en", "Senses:\n  1. A sound.\n\t2. A letter."),))
+    add("过失", "negligence", "Tort")
+    category_editing.retire("Tort", None)
+    before, categories, content = concepts(), described(), export_terms(format_name)
+    empty_installation()
+    assert not importing.preview(io.BytesIO(content)).refusal
+    assert Category.objects.count() == 9
+    import_terms(content)
+    assert (concepts(), described()) == (before, categories)
+
+    empty_installation()
+    add("语素", "morpheme")
+    report = store(content, user=make_user("mei"))
+    assert [one.categories for one in concepts().values()] == [(), (), ("Pho",)]
+    assert Category.objects.get(pk="Pho").name_en == "Phonology"
+    assert "unknown category “Torts”" in "\n".join(report.lines())
+
+
+def test_the_person_says_what_unknown_categories_mean():
+    content = "zh,en,category\n声母,initial,语音\n合同,contract,民法\n星,star,天文"
+    store(content, categories={"语音": "Phonology", "民法": "+", "天文": "-"})
+    assert [one.categories for one in concepts().values()] == [("Pho",), (taxonomy.load().code_for("民法"),), ()]
+    for user, meaning, cause in ((None, "Nothing", "no category"), (make_user("mei"), "+", "Only an administrator")):
+        choices = Choices(categories={"天文": meaning})
+        assert cause in importing.preview(io.BytesIO(content.encode()), user, choices=choices).refusal
+
+
+@pytest.mark.parametrize("categories", [("Pho", "Syn"), ("民法", "刑法")])
+def test_the_same_terms_with_other_definitions_and_categories_are_two_concepts(categories):
+    first, second = "同化,assimilation,{},Of sounds.\n", "同化,assimilation,{},Of words.\n"
+    header = "zh,en,category,definition\n"
+    store(header + first.format(categories[0]))
+    content = header + (first + second).format(*categories) + second.format(categories[1])
+    assert [outcome(store(content)) for _ in range(2)] == [(1, 2, 0), (0, 3, 0)]
+    assert [[one["text"] for one in concept.definitions] for concept in Concept.objects.all()] == [
+        ["Of sounds."],
+        ["Of words."],
+    ]
+
+
+@pytest.mark.parametrize("format_name", ["tbx", "tbx2008", "csv", "xlsx"])
+def test_an_abbreviation_survives_a_round_trip(format_name):
+    terms = (
+        TermRecord("zh", "词汇功能语法"),
+        TermRecord("zh", "词功", kind="abbreviation"),
+        TermRecord("zh", "词汇函数语法", "deprecated"),
+        TermRecord("en", "Lexical Functional Grammar"),
+        TermRecord("en", "LFG", kind="abbreviation"),
+        TermRecord("en", "L.F.G.", "deprecated", kind="abbreviation"),
+    )
+    editing.create(ConceptRecord(terms), None)
+    editing.create(ConceptRecord((TermRecord("zh", "空代词"), TermRecord("en", "PRO", kind="abbreviation"))), None)
+    before, content = concepts(), export_terms(format_name)
+    assert not format_name.startswith("tbx") or content.count(b'<termNote type="termType">abbreviation<') == 4
+    Concept.stored.all().delete()
+    import_terms(content)
+    assert concepts() == before
+
+
+def exported_terms(format_name, **selection):
+    content = export_terms(format_name, **selection)
+    if format_name == "html":
+        return etree.HTML(content).xpath("//span[@lang='zh']/strong/text()")
+    return [entry.record.zh[0].text for entry in reading.read(io.BytesIO(content), Reading())]
+
+
+@pytest.mark.parametrize("format_name", ["tbx", "tbx2008", "csv", "xlsx", "html"])
+def test_every_format_can_be_narrowed_to_a_corpus_or_to_a_retired_category(format_name):
+    book = make_corpus([Text("声母在前。", "The initial comes first.")])
+    make_corpus([Text("语素在后。", "The morpheme comes last.")], "other")
+    add("声母", "initial", "Pho")
+    add("语素", "morpheme", "Mor")
+    category_editing.retire("Mor", None)
+    assert exported_terms(format_name) == ["声母", "语素"]
+    assert exported_terms(format_name, corpus=book) == ["声母"]
+    assert exported_terms(format_name, category="Mor") == ["语素"]
