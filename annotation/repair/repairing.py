@@ -4,20 +4,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
-from annotation.models import Flag
 from annotation.repair import carrying, succession
 from annotation.repair.carrying import Draft
 from mcgnn.core.errors import InputError, UserError
 from mcgnn.core.pairs import SIDES, Side
 from mcgnn.core.validation import check_storable
 from mcgnn.text import sentences
-from termbank import signals, suggestions
-from termbank.concepts import proposing
-from termbank.corpus import revisions
+from termbank.corpus import lineage, revisions
+from termbank.corpus.importing import supplies
 from termbank.corpus.importing.store import MAX_SIDE
+from termbank.corpus.kinds import AFTER_REPAIR
+from termbank.db.bulk import chunks
+from termbank.jobs import follow_ups
 from termbank.models import Corpus, Pair, Repair, Revision, Role, User
 from termbank.people import access
 
@@ -38,7 +39,7 @@ class Result:
 
 def doubtful(corpus_id: int) -> QuerySet[Pair]:
     """The most doubtful first."""
-    pairs = Pair.objects.filter(corpus_id=corpus_id, alignment_score__lt=DOUBTFUL)
+    pairs = Pair.objects.filter(corpus_id=corpus_id, alignment_score__lt=DOUBTFUL, aside=False)
     return pairs.order_by("alignment_score", "position")
 
 
@@ -111,7 +112,24 @@ def correct(user: User, pair: Pair, texts: dict[Side, str]) -> Result:
 
 def leave_out(user: User, pair: Pair) -> Result:
     """For what is no part of the text, such as a page header."""
-    return _replace(user, "leave out", [pair], [])
+    return _replace(user, lineage.LEAVE_OUT, [pair], [])
+
+
+def left_out(corpus_id: int) -> list[Repair]:
+    """The latest first, without those whose pair an import has added again."""
+    repairs = list(lineage.omissions(corpus_id).select_related("user").order_by("-pk"))
+    again = Pair.objects.filter(corpus=corpus_id, key=OuterRef("key"), digest=OuterRef("digest"))
+    missing: set[int] = set()
+    for some in chunks(repair.before[0] for repair in repairs):
+        missing.update(Pair.stored.filter(~Exists(again), pk__in=some).values_list("pk", flat=True))
+    return [repair for repair in repairs if repair.before[0] in missing]
+
+
+def restore(user: User, corpus_id: int, repair_id: int) -> Result:
+    """Bring back a left-out pair, whoever left it out and whatever was repaired since."""
+    if not (repair := next((each for each in left_out(corpus_id) if each.pk == repair_id), None)):
+        raise Stale
+    return undo(user, repair)
 
 
 def last_repair(user: User, corpus_id: int) -> Repair | None:
@@ -121,24 +139,20 @@ def last_repair(user: User, corpus_id: int) -> Repair | None:
 def undo(user: User, repair: Repair) -> Result:
     """Bring back the pairs that it superseded, unless there has been work on their successors since."""
     access.require(user, repair.corpus_id, Role.REVIEWER)
-    with transaction.atomic():
+    with follow_ups.afterwards() as owe, transaction.atomic():
         _lock(repair.corpus_id)
         pairs = revisions.locked([*repair.before, *repair.after])
         before = sorted((pair for pair in pairs if pair.pk in repair.before), key=lambda pair: pair.position)
         after = [pair for pair in pairs if pair.pk in repair.after]
-        work = Revision.objects.filter(~Q(kind=Revision.Kind.REPAIR), pair__in=after)
-        keys = Pair.stored.filter(corpus_id=repair.corpus_id, superseded=False, key__in=[pair.key for pair in before])
-        if any(pair.superseded for pair in after) or work.exists() or keys.exclude(pk__in=repair.after).exists():
+        work = Revision.objects.filter(pair__in=after).exclude(kind=Revision.Kind.REPAIR)
+        if any(pair.superseded for pair in after) or work.exists():
             raise UserError(_("This repair cannot be undone, since its pairs have been worked on. Repair them again."))
-        if not Repair.objects.filter(pk=repair.pk, undone=False).update(undone=True):
+        is_whole = len(pairs) == len(repair.before) + len(repair.after)  # not if their import is being undone
+        if not (is_whole and Repair.objects.filter(pk=repair.pk, undone=False).update(undone=True)):
             raise Stale
-        Pair.stored.filter(pk__in=repair.after).update(superseded=True)
-        Pair.stored.filter(pk__in=repair.before).update(superseded=False)
-        for pair in after:
-            Flag.objects.filter(pair=pair).update(pair=pair.predecessors.earliest("position"))
-        Pair.predecessors.through.objects.filter(from_pair__in=after).delete()
-        suggestions.reindex(before)
-    _announce(before, links_gone=False, corpus=repair.corpus)
+        succession.revert(before, after)
+        supplies.settle(before, user, owe)
+        owe(AFTER_REPAIR, corpus_id=repair.corpus_id, added=repair.before, links_gone=bool(after))
     return Result(before)
 
 
@@ -150,7 +164,7 @@ def _replace(user: User, action: str, seen: Sequence[Pair], drafts: Sequence[Dra
         for side in SIDES:
             _check_length(draft[side].text)
     change = revisions.new_change(user, Revision.Kind.REPAIR)
-    with transaction.atomic():
+    with follow_ups.afterwards() as owe, transaction.atomic():
         _lock(corpus_id)
         current = {pair.pk: pair for pair in revisions.locked([pair.pk for pair in seen]) if not pair.superseded}
         old = [current[pair.pk] for pair in seen if pair.pk in current]
@@ -161,23 +175,15 @@ def _replace(user: User, action: str, seen: Sequence[Pair], drafts: Sequence[Dra
         new, carried = succession.succeed(old, drafts, change)
         ids = {"before": [pair.pk for pair in old], "after": [pair.pk for pair in new]}
         Repair.objects.create(corpus_id=corpus_id, user=user, action=action, **ids)
-    _announce(new, links_gone=bool(carried.lost_links or carried.lost_spans), corpus=old[0].corpus)
+        links_gone = bool(carried.lost_links or carried.lost_spans)
+        owe(AFTER_REPAIR, corpus_id=corpus_id, added=ids["after"], links_gone=links_gone)
     return Result(new, carried.lost_spans, carried.lost_links)
 
 
 def _lock(corpus_id: int) -> None:
     """One repair at a time in a corpus, as each relies on which pairs are neighbours."""
-    Corpus.stored.select_for_update(no_key=True).get(pk=corpus_id)
-
-
-def _announce(pairs: Sequence[Pair], *, links_gone: bool, corpus: Corpus) -> None:
-    if pairs:
-        added = Pair.objects.filter(pk__in=[pair.pk for pair in pairs])
-        proposing.follow_pairs(added)
-        signals.pairs_added.send(Pair, corpus=corpus, pairs=added)
-    if links_gone:
-        proposing.withdraw_unfounded()
-    signals.corpus_changed.send(Corpus, corpus=corpus)
+    if not Corpus.objects.select_for_update(no_key=True).filter(pk=corpus_id):
+        raise Stale
 
 
 def _check_length(text: str) -> None:

@@ -1,4 +1,4 @@
-"""Replacing pairs by successors that inherit their place, labels, suggestions, opinions and flags."""
+"""Replacing pairs by successors that inherit their place, labels, suggestions, opinions, flags and citations."""
 
 import uuid
 from collections.abc import Sequence
@@ -7,14 +7,16 @@ from dataclasses import replace
 from django.db.models import F, Min
 
 from annotation.models import Flag, Opinion
-from annotation.repair import carrying
+from annotation.repair import carrying, hints
 from annotation.repair.carrying import Carried, Draft
 from mcgnn.core.pairs import State
 from termbank import suggestions, taxonomy
 from termbank.annotations import Annotation, annotation_of, stored_spans
+from termbank.concepts import citations
 from termbank.corpus import revisions
 from termbank.corpus.pairs import POSITION_STEP, digest_of, new_pair
 from termbank.models import Pair, Revision, Split, Suggestion
+from termbank.models.corpus import PairSupply
 from termbank.suggestions import ranking
 
 MAX_TYPO = 20  # new characters that a reviewed pair can take in and still count as reviewed
@@ -28,7 +30,7 @@ def succeed(old: Sequence[Pair], drafts: Sequence[Draft], change: revisions.Chan
     new = []
     for number, (draft, position) in enumerate(zip(drafts, _positions(old, len(drafts)), strict=True)):
         key = old[number].key if number < len(old) else _further_key(old[0], number)
-        new.append(_successor([old[at] for at in sources[number]], draft, key, position))
+        new.append(_successor(old, draft, key, position))
 
     annotations, carried = _inherited([annotation_of(pair.revision, categories) for pair in old], drafts)
     for pair, annotation, own in zip(new, annotations, sources, strict=True):
@@ -37,10 +39,31 @@ def succeed(old: Sequence[Pair], drafts: Sequence[Draft], change: revisions.Chan
             revisions.agree([(pair, annotation)], replace(change, blind=blind))
     _carry_suggestions(old, new, drafts, categories)
     _carry_opinions(old, new, drafts, categories)
-    for at, pair in enumerate(old):
-        if heir := next((each for each, own in zip(new, sources, strict=True) if at in own), None):
-            Flag.objects.filter(pair=pair, resolved=False).update(pair=heir)
+    heirs = {pair: [each for each, own in zip(new, sources, strict=True) if at in own] for at, pair in enumerate(old)}
+    for pair in old:
+        if heirs[pair]:
+            Flag.objects.filter(pair=pair, resolved=False).update(pair=heirs[pair][0])
+    citations.follow(old[0].corpus_id, {pair.key: [heir.key for heir in heirs[pair]] for pair in old})
     return new, carried
+
+
+def revert(before: Sequence[Pair], after: Sequence[Pair]) -> None:
+    """Put locked pairs back in the place of their successors. One whose id an import has taken since gets another."""
+    Pair.stored.filter(pk__in=[pair.pk for pair in after]).update(superseded=True)
+    heirs: dict[str, list[str]] = {}
+    for pair in before:
+        if Pair.stored.filter(corpus=pair.corpus_id, key=pair.key, superseded=False).exists():
+            heirs[pair.key] = [_further_key(pair, 0)]
+            pair.key = _further_key(pair, 0)
+        pair.superseded = False
+        pair.save(update_fields=["key", "superseded"])
+    for pair in after:
+        predecessors = list(pair.predecessors.order_by("position"))
+        Flag.objects.filter(pair=pair).update(pair=predecessors[0])
+        heirs[pair.key] = [each.key for each in predecessors]
+        pair.predecessors.clear()
+    suggestions.reindex(before)
+    citations.follow(before[0].corpus_id, heirs)
 
 
 def _further_key(pair: Pair, number: int) -> str:
@@ -48,7 +71,8 @@ def _further_key(pair: Pair, number: int) -> str:
     return f"{pair.key[:240]}~{digest_of(f'{pair.pk} {number}', pair.digest)[:12]}"
 
 
-def _successor(predecessors: Sequence[Pair], draft: Draft, key: str, position: int) -> Pair:
+def _successor(old: Sequence[Pair], draft: Draft, key: str, position: int) -> Pair:
+    predecessors = [old[at] for at in carrying.sources_of(draft)]
     main = predecessors[0]
     # Text that a model may have trained on must not move into an evaluation split.
     trained = any(pair.split == Split.TRAIN and pair.state == State.REVIEWED for pair in predecessors)
@@ -61,12 +85,18 @@ def _successor(predecessors: Sequence[Pair], draft: Draft, key: str, position: i
         position=position,
         split=Split.TRAIN if trained else main.split,
     )
-    pair.extra = {name: value for name, value in main.extra.items() if name != "id" or key == main.key}
-    pair.alignment_score = None if pair.zh.strip() and pair.en.strip() else 0
+    pair.extra = hints.inherited(old, draft, key)
+    # An empty side is no fault in a text that has no translation, or where someone has said so.
+    was_meant = all(each.alignment_score is None and _is_one_sided(each) for each in old)
+    pair.alignment_score = 0 if _is_one_sided(pair) and not was_meant else None
     pair.aside = all(each.aside for each in predecessors)
     pair.save()
     pair.predecessors.set(predecessors)
     return pair
+
+
+def _is_one_sided(pair: Pair) -> bool:
+    return not (pair.zh.strip() and pair.en.strip())
 
 
 def _positions(old: Sequence[Pair], count: int) -> list[int]:
@@ -76,7 +106,9 @@ def _positions(old: Sequence[Pair], count: int) -> list[int]:
         later = Pair.stored.filter(corpus_id=old[0].corpus_id, position__gt=positions[-1])
         gap = (later.aggregate(next=Min("position"))["next"] or positions[-1] + POSITION_STEP) - positions[-1]
         if gap < 2:
-            later.update(position=F("position") + POSITION_STEP)
+            supplied = PairSupply.objects.filter(origin__corpus=old[0].corpus_id, position__gt=positions[-1])
+            for rows in (later, supplied):
+                rows.update(position=F("position") + POSITION_STEP)
             gap += POSITION_STEP
         positions.append(positions[-1] + gap // 2)
     return positions

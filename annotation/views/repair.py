@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -35,6 +36,23 @@ def page(request: HttpRequest, corpus_id: int) -> HttpResponse:
         response.status_code = 409 if isinstance(error, repairing.Stale) else 400
         return response
     return redirect(reverse("repair", args=[corpus.pk], query={"pair": shown.pk} if shown else {}))
+
+
+def left_out(request: HttpRequest, corpus_id: int) -> HttpResponse:
+    user = access.user_of(request)
+    corpus = access.get_corpus(user, corpus_id, Role.REVIEWER)
+    if request.method == "POST":
+        try:
+            repairing.restore(user, corpus.pk, _number(request.POST.get("repair", "0")))
+        except UserError as error:
+            messages.error(request, str(error))
+        else:
+            messages.success(request, _("The pair is back in its place, with its labels."))
+        return redirect(request.get_full_path())
+    shown = Paginator(repairing.left_out(corpus.pk), 30).get_page(request.GET.get("page"))
+    pairs = Pair.stored.select_related("document").in_bulk([repair.before[0] for repair in shown])
+    rows = [(repair, pairs[repair.before[0]]) for repair in shown if repair.before[0] in pairs]
+    return render(request, "repair/left_out.html", {"corpus": corpus, "page": shown, "rows": rows})
 
 
 def _act(request: HttpRequest, user: User, corpus: Corpus) -> Pair | None:
@@ -79,6 +97,7 @@ def _render(request: HttpRequest, corpus: Corpus, pair: Pair | None, **context: 
         corpus=corpus,
         doubtful=doubtful[:LISTED],
         doubtful_count=doubtful.count(),
+        left_out_count=len(repairing.left_out(corpus.pk)),
         threshold=repairing.DOUBTFUL,
         repair=repairing.last_repair(access.user_of(request), corpus.pk),
     )

@@ -1,6 +1,7 @@
-// Fetch the export, so that the page can say what the format could not hold.
+// Fetch the export, so that the page can say what the format could not hold. A long one is a job, which it follows.
 const form = document.getElementById("export");
 const summary = document.getElementById("summary");
+const progress = document.getElementById("progress");
 const strings = JSON.parse(document.getElementById("strings").textContent);
 
 function say(text, tone = "") {
@@ -8,14 +9,30 @@ function say(text, tone = "") {
   summary.scrollIntoView({ block: "nearest" });
 }
 
+function save(href, name, lines) {
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  say(lines.join("\n"), lines.length > 1 ? "warning" : "success");
+}
+
+async function follow({ card, state }) {
+  summary.hidden = true;
+  for (;;) {
+    const job = await (await fetch(state)).json();
+    if (job.status === "succeeded") return save(job.result.download, "", job.message.split("\n"));
+    if (!["queued", "running"].includes(job.status)) return say(job.message || strings.cancelled, "error");
+    if (!progress.contains(document.activeElement)) progress.innerHTML = await (await fetch(card)).text();
+    await new Promise((resolve) => setTimeout(resolve, 500));
+  }
+}
+
 async function download() {
-  const response = await fetch(`${form.action}?${new URLSearchParams(new FormData(form))}`);
+  const response = await fetch(form.action, { method: "POST", body: new URLSearchParams(new FormData(form)) });
   if (!response.ok) return say((await response.json()).message, "error");
+  if (response.status === 202) return follow(await response.json());
   const { name, lines } = JSON.parse(response.headers.get("X-Export-Summary"));
   const href = URL.createObjectURL(await response.blob());
-  Object.assign(document.createElement("a"), { href, download: name }).click();
+  save(href, name, lines);
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  say(lines.join("\n"), lines.length > 1 ? "warning" : "success");
 }
 
 form.addEventListener("submit", async (event) => {
@@ -24,5 +41,6 @@ form.addEventListener("submit", async (event) => {
   button.disabled = true;
   say(strings.working);
   await download().catch(() => say(strings.failed, "error"));
+  progress.replaceChildren();
   button.disabled = false;
 });

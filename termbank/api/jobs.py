@@ -1,6 +1,7 @@
 """Background jobs."""
 
 from django.db.models import QuerySet
+from django.http import FileResponse
 from django_filters import ChoiceFilter, FilterSet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, viewsets
@@ -9,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from termbank.api.conventions import IdFilter
+from termbank.files import downloads
 from termbank.jobs import queue, visibility
 from termbank.models import Job
 from termbank.people import access
@@ -57,3 +59,9 @@ class Jobs(viewsets.ReadOnlyModelViewSet[Job]):
         """Queue a failed or cancelled job again."""
         queue.retry(self.get_object())
         return accepted(self.get_object())
+
+    @extend_schema(responses={(200, "*/*"): bytes})
+    @action(detail=True)
+    def file(self, request: Request, pk: str) -> FileResponse:
+        """The file that a job of yours wrote. It is kept for a day."""
+        return downloads.of_job(self.get_object(), access.user_of(request))

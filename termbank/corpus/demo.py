@@ -28,5 +28,5 @@ def run_create(run: Run) -> Outcome:
     if Corpus.stored.filter(name=NAME, is_demo=False).exists():
         raise UserError(_("There is already a corpus named %(name)s.") % {"name": NAME})
     source = store.Source("starter", starter.pairs())
-    batch = store.store(NAME, [source], user=run.job.user, demo=True, confirm=run.confirm)
-    return Outcome(_("The demo is ready."), {"url": reverse("review", args=[batch.corpus_id])})
+    origin = store.store(NAME, [source], user=run.job.user, demo=True, run=run)
+    return Outcome(_("The demo is ready."), {"url": reverse("review", args=[origin.corpus_id])})

@@ -1,12 +1,14 @@
 """Making a pair's row from its text."""
 
 import hashlib
+from collections.abc import Mapping
+from typing import Any
 
+from mcgnn.core.paragraphs import ASIDES
 from termbank.db.search import pair_text
 from termbank.models import Document, Import, Pair, Split
 
 POSITION_STEP = 1 << 20
-ASIDES = ("example", "formula", "code", "bibliography")  # the kinds of pair that are not prose
 
 
 def digest_of(zh: str, en: str) -> str:
@@ -17,6 +19,10 @@ def split_of(zh: str) -> Split:
     """80/10/10 by the Chinese text, so that a repeated sentence is never on both sides of an evaluation."""
     tenth = int.from_bytes(hashlib.sha256(zh.strip().encode()).digest()[:8]) % 10
     return {8: Split.DEV, 9: Split.TEST}.get(tenth, Split.TRAIN)
+
+
+def is_aside(extra: Mapping[str, Any]) -> bool:
+    return extra.get("kind") in ASIDES
 
 
 def text_columns(zh: str, en: str) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from mcgnn.core import pairs as core
 from termbank import suggestions, taxonomy
@@ -13,12 +13,14 @@ from termbank.models import Pair
 from termbank.suggestions import ranking
 
 Labels = Literal["best", "reviewed"]
+NOTHING = Q(pk__in=[])
 
 
-def records(pairs: QuerySet[Pair], labels: Labels) -> Iterator[core.Pair]:
+def records(pairs: QuerySet[Pair], labels: Labels, hidden: Q = NOTHING) -> Iterator[core.Pair]:
     """Stream pairs in corpus order from one snapshot; write nothing to the database until the stream ends.
 
     "best" is every pair, with people's decisions and the suggestions still open. "reviewed" is reviewed pairs only.
+    The pairs that `hidden` picks come without their suggestions.
     """
     if labels == "reviewed":
         pairs = pairs.filter(state=core.State.REVIEWED)
@@ -31,7 +33,7 @@ def records(pairs: QuerySet[Pair], labels: Labels) -> Iterator[core.Pair]:
         for chunk in chunks(rows.iterator(chunk_size=500), 500):
             waiting = Pair.stored.filter(pk__in=[row[0] for row in chunk if row[1] != core.State.REVIEWED])
             suggested = suggestions.open_for(
-                list(waiting.select_related("revision").only("state", "revision")), categories
+                list(waiting.exclude(hidden).select_related("revision").only("state", "revision")), categories
             )
             for pk, state, terms, zh, en, key, document, extra in chunk:
                 decided = categories.update([core.Span(**term, source=ranking.REVIEWED) for term in terms or ()])

@@ -1,4 +1,4 @@
-"""Waiting for a job from the command line."""
+"""Waiting for a job from the command line, or from another job."""
 
 import time
 
@@ -8,6 +8,7 @@ from rich.progress import Progress as Bars
 
 from mcgnn.core.errors import UserError
 from termbank.jobs import queue
+from termbank.jobs.run import Run
 from termbank.jobs.running import run_job
 from termbank.jobs.tick import Recovery
 from termbank.models import Job
@@ -46,6 +47,22 @@ def wait(job: Job) -> Job:
                 raise
             console.print(_("It is too late to cancel: the result is stored. Finishing."))
             follow()
+    return _succeeded(job)
+
+
+def within(run: Run, job: Job) -> Job:
+    """For a job that needs another's result. It runs the other itself, which might else wait behind it for ever."""
+    while job.is_active:
+        if not run_job(job.pk, run.report):
+            for holder in Job.objects.filter(lock=job.lock, status=Job.Status.RUNNING)[:1]:
+                run.report(holder.stage, holder.done, holder.total)
+            time.sleep(POLL_SECONDS)
+        run.check()
+        job.refresh_from_db()
+    return _succeeded(job)
+
+
+def _succeeded(job: Job) -> Job:
     if job.status != Job.Status.SUCCEEDED:
         raise UserError(job.message or _("The job was cancelled."))
     return job

@@ -84,6 +84,11 @@ class Import(models.Model):
     def __str__(self) -> str:
         return self.source
 
+    @property
+    def is_undone(self) -> bool:
+        """It is then only the origin of the pairs that were kept for people's work."""
+        return "undone" in self.report
+
 
 class Document(models.Model):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
@@ -149,3 +154,17 @@ class Pair(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class PairSupply(models.Model):
+    """What one import said about a pair. A pair that only its origin has supplied needs no row."""
+
+    pair = models.ForeignKey(Pair, models.CASCADE, related_name="supplies")
+    origin = models.ForeignKey(Import, models.CASCADE, related_name="+")
+    document = models.CharField(max_length=NAME_LENGTH, help_text="The name that the file gave it.")
+    position = models.BigIntegerField()
+    extra = models.JSONField(default=dict)
+    labels = models.JSONField(null=True, help_text="The state, and decided and proposed spans. Null if it had none.")
+
+    def __str__(self) -> str:
+        return f"pair {self.pair_id} from import {self.origin_id}"

@@ -9,7 +9,7 @@ from django_filters import FilterSet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
-from rest_framework.negotiation import BaseContentNegotiation
+from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -20,7 +20,7 @@ from termbank.api.jobs import JobSerializer, accepted
 from termbank.corpus import exporting
 from termbank.corpus.importing import reading, undo
 from termbank.files import uploads
-from termbank.models import Import, Role, Split
+from termbank.models import Corpus, Import, Role, Split
 from termbank.models.corpus import NAME_LENGTH, STATES
 from termbank.people import access
 
@@ -57,7 +57,7 @@ class Imports(viewsets.ReadOnlyModelViewSet[Import]):
     def create(self, request: Request) -> Response:
         """Start an import. It is stored whole or not at all; the job's message says which."""
         user = access.user_of(request)
-        reading.require_importer(user)
+        access.require_editor(user)
         asked = valid(NewImport, request.data)
         upload = uploads.receive([(file.name, file) for file in asked["files"]], user)
         try:
@@ -69,7 +69,7 @@ class Imports(viewsets.ReadOnlyModelViewSet[Import]):
     @extend_schema(request=None, responses={202: JobSerializer})
     @action(detail=True, methods=["post"])
     def undo(self, request: Request, pk: str) -> Response:
-        """Remove its pairs, except those that someone has worked on."""
+        """Remove its pairs, except those that someone has worked on or another import has too."""
         return accepted(undo.start(self.get_object(), access.user_of(request)))
 
 
@@ -82,7 +82,7 @@ class ExportQuery(Shape):
     category = serializers.ListField(child=serializers.CharField(), default=list)
 
 
-class AnyMediaType(BaseContentNegotiation):
+class AnyMediaType(DefaultContentNegotiation):
     """The query chooses the file's format, and errors are JSON whatever the client accepts."""
 
     def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
@@ -95,9 +95,18 @@ class Export(APIView):
     @extend_schema(parameters=[ExportQuery], responses={(200, "*/*"): bytes})
     def get(self, request: Request, corpus_id: int) -> FileResponse:
         """The corpus as a file. The header Termbank-Notes says, percent-encoded, what the format could not hold."""
-        corpus = access.get_corpus(access.user_of(request), corpus_id)
-        asked = valid(ExportQuery, request.query_params)
-        selection = exporting.Selection(*(asked[key] for key in ("labels", "document", "state", "split", "category")))
-        response, summary = exporting.download(corpus, asked["format"], selection)
+        corpus, format_name, selection = self._asked(corpus_id, request.query_params)
+        exporting.await_suggestions(selection)
+        response, summary = exporting.download(corpus, format_name, selection, access.user_of(request))
         response["Termbank-Notes"] = iri_to_uri(" ".join(summary.notes)[:1000])
         return response
+
+    @extend_schema(request=ExportQuery, responses={202: JobSerializer})
+    def post(self, request: Request, corpus_id: int) -> Response:
+        """The same as a job with progress, for a large corpus. Then fetch jobs/ID/file/."""
+        return accepted(exporting.start(*self._asked(corpus_id, request.data), access.user_of(request)))
+
+    def _asked(self, corpus_id: int, data: Any) -> tuple[Corpus, str, exporting.Selection]:
+        corpus, asked = access.get_corpus(access.user_of(self.request), corpus_id), valid(ExportQuery, data)
+        filters = (asked[key] for key in ("labels", "document", "state", "split", "category"))
+        return corpus, asked["format"], exporting.Selection(*filters)

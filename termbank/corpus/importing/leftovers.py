@@ -19,13 +19,13 @@ PATIENCE = timedelta(minutes=10)
 def request_clearing(**kwargs: Any) -> None:
     """The clearing is a job with the corpus's lock, so it cannot meet an import that is still being written."""
     long_ago = timezone.now() - PATIENCE
-    for name in set(Import.objects.filter(complete=False, created__lt=long_ago).values_list("corpus__name", flat=True)):
+    unfinished = Import.objects.filter(complete=False, created__lt=long_ago, corpus__deleted=False)
+    for name in set(unfinished.values_list("corpus__name", flat=True)):
         jobs = Job.objects.filter(lock=store.lock_for(name))
         if not (jobs.filter(status__in=Job.ACTIVE) | jobs.filter(kind=CLEAR.name, created__gt=long_ago)).exists():
             queue.enqueue(CLEAR, {"corpus_name": name}, lock=store.lock_for(name))
 
 
 def clear(run: Run, corpus_name: str) -> Outcome:
-    for origin in Import.objects.filter(corpus__name=corpus_name, complete=False):
-        store.discard(origin)
+    store.clear_leftovers(corpus_name)
     return Outcome(_("Nothing of the interrupted import into “%(name)s” is left.") % {"name": corpus_name})

@@ -1,64 +1,46 @@
 """Storing imported pairs: whole or not at all, never twice, and never over anyone's work."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, field
 from pathlib import PurePath
 from typing import Any
 
 from django.db import transaction
 from django.db.models import Max
+from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from mcgnn.core import pairs as core
-from mcgnn.core.errors import InputError
-from mcgnn.core.validation import check_storable, validate
-from termbank import signals, suggestions, taxonomy
-from termbank.annotations import Annotation
-from termbank.concepts import proposing
+from termbank import suggestions, taxonomy
 from termbank.corpus import revisions
-from termbank.corpus.pairs import ASIDES, POSITION_STEP, digest_of, split_of, text_columns
-from termbank.db.bulk import Rows, analyse, chunks, expect_many_writes, reserve_ids
-from termbank.formats.notes import Notes
-from termbank.models import Corpus, Document, Import, Membership, Pair, Revision, Role, Split, Suggestion, User
-from termbank.models.corpus import NAME_LENGTH
+from termbank.corpus.corpora import clean_name, lock_for
+from termbank.corpus.importing import supplies
+from termbank.corpus.importing.matching import MAX_SIDE, Match, Matcher, Source
+from termbank.corpus.importing.supplies import Labels
+from termbank.corpus.kinds import AFTER_IMPORT
+from termbank.corpus.pairs import POSITION_STEP, is_aside, split_of, text_columns
+from termbank.db.bulk import Rows, expect_many_writes, reserve_ids
+from termbank.db.transactions import in_turns, turn
+from termbank.jobs import follow_ups
+from termbank.jobs.kinds import Outcome
+from termbank.jobs.run import Run
+from termbank.models import Corpus, Document, Import, Membership, Pair, Revision, Role, Split, User
+from termbank.models.corpus import NAME_LENGTH, PairSupply
 from termbank.people import audit
 from termbank.suggestions import ranking
 
-MAX_SIDE = 20_000
-CHUNK = 500  # pairs a transaction: some 30 ms of writing
-MANY = 1000  # pairs: enough to change which plan is best for a query
-
-
-@dataclass(frozen=True)
-class Source:
-    """The pairs of one file, read lazily. Its name stands in errors and names the document of pairs that have none."""
-
-    name: str
-    pairs: Iterable[core.Pair]
-    notes: Notes = field(default_factory=Notes)
-    scores: Mapping[int | None, float] = field(default_factory=dict)  # the aligner's, by the pairs' lines
+__all__ = ["MAX_SIDE", "Source", "clean_name", "clear_leftovers", "lock_for", "outcome", "rehearse", "store"]
 
 
 @dataclass
 class Report:
     added: int = 0
     reviewed: int = 0  # pairs that this import made reviewed
-    duplicates: int = 0
-    labelled: int = 0  # duplicates that nobody had worked on, and that got this import's labels
+    duplicates: int = 0  # records whose pair the corpus had
+    labelled: int = 0  # those whose labels this import changed
     one_sided: int = 0
-
-
-def lock_for(corpus_name: str) -> str:
-    """The job lock to hold while calling `store`."""
-    return f"corpus:{clean_name(corpus_name)}"
-
-
-def clean_name(name: str) -> str:
-    check_storable("the corpus name", name)
-    if not 0 < len(name := " ".join(name.split())) <= NAME_LENGTH:
-        raise InputError(_("A corpus name has 1 to %(limit)d characters.") % {"limit": NAME_LENGTH})
-    return name
+    notes: list[str] = field(default_factory=list)
 
 
 def store(
@@ -68,82 +50,95 @@ def store(
     user: User | None,
     reviewed: bool = False,
     demo: bool = False,
+    run: Run | None = None,
     confirm: Callable[[], None] = lambda: None,
 ) -> Import:
-    """Add pairs to a corpus, making it if need be. On any error, nothing is left.
-
-    `confirm` is called inside the transaction that makes the pairs visible, and may raise to prevent that.
-    """
+    """Add pairs to a corpus, making it if need be. On any error, nothing is left. A job holds `lock_for` the corpus."""
     name = clean_name(corpus_name)
     expect_many_writes()
-    for unfinished in Import.objects.filter(corpus__name=name, complete=False):  # left by a killed import
-        discard(unfinished)
+    clear_leftovers(name)
     corpus, _created = Corpus.stored.get_or_create(name=name, defaults={"ready": False, "is_demo": demo})
     writer = _Writer(Import.objects.create(corpus=corpus, user=user), reviewed)
-    try:
-        for source in sources:
-            writer.add(source)
-        with transaction.atomic():
-            confirm()
-            writer.publish()
-    except BaseException:
-        # The commit may have gone through although its answer never came.
-        if not Import.objects.filter(pk=writer.origin.pk, complete=True).exists():
-            discard(writer.origin)
-        raise
-    if writer.report.added >= MANY:
-        analyse()
-    # An import that adds nothing may be the repeat of one that was killed just after it became visible.
-    pairs = Pair.objects.filter(origin=writer.origin) if writer.report.added else Pair.objects.filter(corpus=corpus)
-    proposing.follow_pairs(pairs)
-    signals.pairs_added.send(Pair, corpus=corpus, pairs=pairs)
-    signals.corpus_changed.send(Corpus, corpus=corpus)
+    with follow_ups.afterwards(run) as owe:
+        try:
+            for source in sources:
+                writer.add(source)
+            with turn():
+                writer.publish()
+                owe(AFTER_IMPORT, import_id=writer.origin.pk, unsettled=sorted(writer.unsettled))
+                confirm()
+                if run:
+                    run.confirm(outcome(writer.origin))
+        except BaseException:
+            clear_leftovers(name)  # not this import if its commit went through, and only the answer never came
+            raise
     return writer.origin
 
 
-def discard(origin: Import) -> None:
-    """Remove an import that is not visible, and its corpus if that holds nothing else."""
-    while pair_ids := list(Pair.stored.filter(origin=origin).values_list("pk", flat=True)[:500]):
-        Pair.stored.filter(pk__in=pair_ids).delete()
-    with transaction.atomic():
-        Document.stored.filter(origin=origin).delete()
-        Import.objects.filter(pk=origin.pk).delete()
-        Corpus.stored.filter(pk=origin.corpus_id, ready=False, imports=None).delete()
+def rehearse(corpus_name: str, sources: Iterable[Source]) -> None:
+    """Raise the `InputError` that `store` would, and write nothing."""
+    matcher = Matcher(Corpus.objects.filter(name=clean_name(corpus_name)).values_list("pk", flat=True).first())
+    for source in sources:
+        for _matches in matcher.chunks_of(source):
+            pass
+
+
+def outcome(origin: Import) -> Outcome:
+    report = origin.report
+    added = ngettext("Added %(count)s pair to “%(name)s”.", "Added %(count)s pairs to “%(name)s”.", report["added"])
+    lines = [added % {"count": f"{report['added']:,}", "name": origin.corpus.name}]
+    if report["reviewed"]:
+        lines.append(_("Pairs imported as reviewed: %(count)s") % {"count": f"{report['reviewed']:,}"})
+    if report["labelled"]:
+        lines.append(_("Known pairs that got this import's labels: %(count)s") % {"count": f"{report['labelled']:,}"})
+    result = {"url": reverse("corpus", args=[origin.corpus_id]), "corpus": origin.corpus_id, "import": origin.pk}
+    return Outcome("\n".join([*lines, *report["notes"]]), {**result, **report})
+
+
+def clear_leftovers(corpus_name: str) -> None:
+    """Remove what unfinished imports wrote, and their corpus if that holds nothing else."""
+    for origin in Import.objects.filter(corpus__name=corpus_name, complete=False):
+        for rows in (PairSupply.objects.filter(origin=origin), Pair.stored.filter(origin=origin)):
+            for step in in_turns(list(rows.values_list("pk", flat=True))):
+                rows.filter(pk__in=step).only("pk").delete()
+        with turn():
+            Document.stored.filter(origin=origin).delete()
+            Import.objects.filter(pk=origin.pk).delete()
+            Corpus.stored.filter(pk=origin.corpus_id, ready=False, imports=None).delete()
 
 
 class _Writer:
     def __init__(self, origin: Import, reviewed: bool) -> None:
         self.origin = origin
         self.reviewed = reviewed
-        self.categories = taxonomy.load()
+        self.matcher = Matcher(origin.corpus_id)
         self.change = revisions.Change(origin.user, Revision.Kind.IMPORT, origin.change_set)
-        self.known = Pair.stored.filter(corpus=origin.corpus)
-        self.position: int = self.known.aggregate(last=Max("position"))["last"] or 0
+        placed = (Pair.stored.filter(corpus=origin.corpus), PairSupply.objects.filter(origin__corpus=origin.corpus))
+        self.position: int = max(rows.aggregate(last=Max("position"))["last"] or 0 for rows in placed)
         self.documents = {document.name: document for document in Document.stored.filter(corpus=origin.corpus)}
         self.names: list[str] = []
-        self.last_before_source = 0
         self.report = Report()
-        self.late_labels: dict[int, core.Pair] = {}  # for pairs that are already visible, so kept until `publish`
+        self.unsettled: set[int] = set()  # known pairs that must change once this import is visible
 
     def add(self, source: Source) -> None:
         self.names.append(source.name)
-        self.last_before_source = Pair.stored.aggregate(last=Max("pk"))["last"] or 0
-        repeats: Counter[str] = Counter()
-        count = 0
-        try:
-            for chunk in chunks(map(self._checked, source.pairs), CHUNK):
-                self._add_chunk(chunk, source, repeats)
-                count += len(chunk)
-            if not count:
-                raise InputError(_("the file holds no sentence pairs"))
-        except InputError as error:
-            raise error.at(file=source.name) from None
+        default_document = PurePath(source.name).stem[:NAME_LENGTH]
+        for matches in self.matcher.chunks_of(source):
+            fresh, known = [], []
+            for match in matches:
+                self.position += POSITION_STEP
+                document = match.record.document or default_document
+                if match.is_new:
+                    fresh.append((self._columns(match, document, source), match.record))
+                else:
+                    known.append((self._supply(match, document), match.record))
+            if fresh:
+                self._insert(fresh)
+            if known:
+                self._share(known, source)
+        self.report.notes += (f"{source.name}: {line}" for line in source.notes.lines())
 
     def publish(self) -> None:
-        waiting = self.known.select_for_update().filter(revision=None, superseded=False).order_by("pk")
-        locked = [list(waiting.filter(pk__in=pair_ids)) for pair_ids in chunks(sorted(self.late_labels))]
-        for untouched in locked:
-            self.report.labelled += self._label_known(untouched)
         origin, corpus = self.origin, self.origin.corpus
         origin.source, origin.report, origin.complete = ", ".join(self.names), asdict(self.report), True
         origin.save()
@@ -152,143 +147,93 @@ class _Writer:
             corpus.save(update_fields=["ready"])
             if origin.user:
                 Membership.objects.create(user=origin.user, corpus=corpus, role=Role.ADMINISTRATOR)
-        audit.record(origin.user, "corpus.import", corpus, source=origin.source, **origin.report)
+        counts = {name: count for name, count in origin.report.items() if name != "notes"}
+        audit.record(origin.user, "corpus.import", corpus, source=origin.source, **counts)
 
-    def _checked(self, record: core.Pair) -> core.Pair:
-        if max(len(record.zh), len(record.en)) > MAX_SIDE:
-            raise InputError(_("a side has more than %(limit)d characters") % {"limit": MAX_SIDE}, line=record.line)
-        if max(len(record.id), len(record.document)) > NAME_LENGTH:
-            cause = _("an id or document name has more than %(limit)d characters") % {"limit": NAME_LENGTH}
-            raise InputError(cause, line=record.line)
-        if not (record.zh.strip() or record.en.strip()):
-            raise InputError(_("both sides are empty"), line=record.line)
-        if (spans := self.categories.update(record.spans)) != record.spans:
-            record = replace(record, spans=spans)
-        # An export's open suggestions may lack a category, which the reviewer then picks.
-        is_open = record.state in (core.State.UNREVIEWED, core.State.PARTLY_REVIEWED)
-        blank = [span.source != ranking.REVIEWED for span in record.spans if not span.category]
-        validate(
-            record, [*self.categories.current, ""] if is_open and blank and all(blank) else self.categories.current
-        )
-        return record
-
-    def _add_chunk(self, records: list[core.Pair], source: Source, repeats: Counter[str]) -> None:
-        default_document = PurePath(source.name).stem[:NAME_LENGTH]
-        digests = [digest_of(record.zh, record.en) for record in records]
-        by_key: dict[str, dict[str, int | None]] = defaultdict(dict)
-        for pk, key, digest in self._known("key", [record.id for record in records if record.id]):
-            by_key[key][digest] = pk
-        by_text: dict[str, list[int]] = defaultdict(list)
-        nameless = [digest for record, digest in zip(records, digests, strict=True) if not record.id]
-        for pk, _key, digest in self._known("digest", nameless):
-            if pk <= self.last_before_source:
-                by_text[digest].append(pk)
-
-        fresh: list[tuple[dict[str, Any], core.Pair]] = []
-        for record, digest in zip(records, digests, strict=True):
-            if record.id:
-                key, texts = record.id, by_key[record.id]
-                if texts and digest not in texts:
-                    cause = _("the id %(id)r is already used in this corpus for other text") % {"id": key}
-                    raise InputError(cause, line=record.line)
-                is_new, twin = not texts, texts.setdefault(digest, None)
-            else:
-                # A file's third copy of a sentence is a duplicate only if the corpus already has three.
-                repeats[digest] += 1
-                copy, twins = repeats[digest], by_text[digest]
-                key = digest[:16] if copy == 1 else f"{digest[:16]}-{copy}"
-                is_new, twin = copy > len(twins), twins[copy - 1] if copy <= len(twins) else None
-            if is_new:
-                if one_sided := not (record.zh.strip() and record.en.strip()):
-                    source.notes.add(_("Pairs with one side empty"), record.line)
-                    self.report.one_sided += 1
-                score = source.scores.get(record.line, 0 if one_sided else None)
-                fresh.append((self._columns(record, key, record.document or default_document, score), record))
-            else:
-                source.notes.add(_("Duplicates, which were not added again"), record.line)
-                self.report.duplicates += 1
-                if twin and (record.spans or self._is_reviewed(record)):
-                    self.late_labels.setdefault(twin, record)
-        self._insert(fresh)
-        self.report.added += len(fresh)
-
-    def _known(self, column: str, values: list[str]) -> list[tuple[int, str, str]]:
-        """The id, key and digest of this corpus's pairs that have one of the values, oldest first."""
-        # With the corpus in the query, either database may choose to read all of the corpus for each chunk.
-        rows = Pair.stored.filter(**{f"{column}__in": values}).values_list("corpus", "pk", "key", "digest")
-        return sorted((pk, key, digest) for corpus_id, pk, key, digest in rows if corpus_id == self.origin.corpus_id)
-
-    def _columns(self, record: core.Pair, key: str, document_name: str, score: float | None) -> dict[str, Any]:
-        origin = self.origin
+    def _columns(self, match: Match, document_name: str, source: Source) -> dict[str, Any]:
+        origin, record = self.origin, match.record
         if document_name not in self.documents:
             self.documents[document_name] = Document.stored.create(
                 corpus=origin.corpus, origin=origin, name=document_name
             )
-        self.position += POSITION_STEP
+        if one_sided := not (source.untranslated or (record.zh.strip() and record.en.strip())):
+            source.notes.add(_("Pairs with one side empty"), record.line)
+            self.report.one_sided += 1
+        if match.was_left_out:
+            source.notes.add(_("Pairs that had been left out, and were added again"), record.line)
         return {
-            "key": key,
+            "key": match.key,
             "document": self.documents[document_name].pk,
             "position": self.position,
-            "split": (Split.TRAIN if origin.corpus.is_demo else split_of(record.zh)).value,
+            "split": (Split.TRAIN if origin.corpus.is_demo else split_of(record.zh or record.en)).value,
             "extra": dict(record.extra),
-            "aside": record.extra.get("kind") in ASIDES,
-            "alignment_score": score,
+            "aside": is_aside(record.extra),
+            "alignment_score": source.scores.get(record.line, 0 if one_sided else None),
             **text_columns(record.zh, record.en),
         }
 
     def _insert(self, fresh: list[tuple[dict[str, Any], core.Pair]]) -> None:
         """The rows are made first and the write lock taken afterwards, so that reviewers' saves get in between."""
-        if not fresh:
-            return
-        labels = [self._labels_of(record) for _columns, record in fresh]
+        columns = [own for own, _record in fresh]
+        labels = [Labels.of(record, reviewed=self.reviewed) for _own, record in fresh]
         with transaction.atomic():
             pair_ids = reserve_ids(Pair, len(fresh))
-            revision_ids = iter(reserve_ids(Revision, sum(decided is not None for decided, _proposed in labels)))
-        firsts, proposals, pairs = [], {}, []
-        for pk, (columns, _record), (decided, proposed) in zip(pair_ids, fresh, labels, strict=True):
-            if decided:
-                firsts.append((revision_id := next(revision_ids), pk, decided))
-                pairs.append((pk, revision_id, decided.state.value, *columns.values()))
-            else:
-                pairs.append((pk, None, core.State.UNREVIEWED.value, *columns.values()))
-            if proposed:
-                proposals[pk] = proposed
-        same = {"corpus": self.origin.corpus_id, "origin": self.origin.pk, "superseded": False}
-        tables = [Rows(Pair, ["id", "revision", "state", *fresh[0][0]], pairs, **same)]
-        tables += revisions.first_rows(firsts, self.change)
-        with transaction.atomic():
+            revision_ids = reserve_ids(Revision, sum(each.decided.state != core.State.UNREVIEWED for each in labels))
+        tables = self._rows(columns, labels, pair_ids, revision_ids)
+        with turn():
+            if (categories := taxonomy.load()).current != self.matcher.categories.current:  # merged meanwhile
+                self.matcher.categories = categories
+                tables = self._rows(columns, [each.in_(categories) for each in labels], pair_ids, revision_ids)
             for rows in tables:
                 rows.insert()
+        proposed = zip(pair_ids, (each.proposed for each in labels), strict=True)
+        proposals = {pk: suggestions.Proposal(spans) for pk, spans in proposed if spans}
         suggestions.store(ranking.IMPORTED, str(self.origin.pk), proposals)
+        self.matcher.unstored.clear()
+        self.report.added += len(fresh)
+        self.report.reviewed += sum(each.decided.state is core.State.REVIEWED for each in labels)
 
-    def _label_known(self, pairs: list[Pair]) -> int:
-        """Give pairs that were there before this import's labels, and count those that this changed."""
-        has_labels = Suggestion.objects.filter(pair__in=pairs, suggester=ranking.IMPORTED)
-        already = set(has_labels.values_list("pair_id", flat=True))
-        labels = [(pair, *self._labels_of(self.late_labels[pair.pk])) for pair in pairs]
-        decisions = [(pair, decided) for pair, decided, _proposed in labels if decided]
-        proposals = {pair.pk: proposed for pair, _decided, proposed in labels if proposed and pair.pk not in already}
-        if decisions:
-            revisions.agree(decisions, self.change)
-        suggestions.store(ranking.IMPORTED, str(self.origin.pk), proposals)
-        return len({pair.pk for pair, _ in decisions} | set(proposals))
+    def _rows(
+        self, columns: list[dict[str, Any]], labels: list[Labels], pair_ids: list[int], revision_ids: list[int]
+    ) -> list[Rows]:
+        firsts, pairs, spare_ids = [], [], iter(revision_ids)
+        for pk, own, each in zip(pair_ids, columns, labels, strict=True):
+            revision_id = None
+            if each.decided.state != core.State.UNREVIEWED:
+                firsts.append((revision_id := next(spare_ids), pk, each.decided))
+            pairs.append((pk, revision_id, each.decided.state.value, *own.values()))
+        same = {"corpus": self.origin.corpus_id, "origin": self.origin.pk, "superseded": False}
+        names = ["id", "revision", "state", *columns[0]]
+        return [Rows(Pair, names, pairs, **same), *revisions.first_rows(firsts, self.change)]
 
-    def _is_reviewed(self, record: core.Pair) -> bool:
-        return self.reviewed and record.labelled and record.state in (None, core.State.REVIEWED)
+    def _supply(self, match: Match, document_name: str) -> PairSupply | None:
+        if not match.twin:
+            return None
+        record = match.record
+        labels = Labels.of(record, reviewed=self.reviewed).to_json() if record.labelled or record.spans else None
+        place = {"document": document_name, "position": self.position, "extra": dict(record.extra)}
+        return PairSupply(origin=self.origin, pair_id=match.twin, labels=labels, **place)
 
-    def _labels_of(self, record: core.Pair) -> tuple[Annotation | None, suggestions.Proposal | None]:
-        """Which of a record's labels are stored as decisions, and which as suggestions."""
-        if self._is_reviewed(record):
-            self.report.reviewed += 1
-            return Annotation(record.spans, core.State.REVIEWED), None
-        decided: list[core.Span] = []
-        proposed: list[core.Span] = []
-        for group in core.groups_of(record.spans):
-            if self.reviewed and all(span.source == ranking.REVIEWED for span in group):
-                decided += group
+    def _share(self, known: list[tuple[PairSupply | None, core.Pair]], source: Source) -> None:
+        """Record that this import has these pairs too. They change only once it is visible."""
+        rows = [supply for supply, _record in known if supply]
+        pair_ids = [supply.pair_id for supply in rows]
+        names = ["origin_id", "pair_id", "document", "position", "extra", "labels"]
+        values = ([getattr(supply, name) for name in names] for supply in supplies.firsts(pair_ids) + rows)
+        table = Rows(PairSupply, names, values)
+        with turn():
+            table.insert()
+        pairs = list(Pair.stored.filter(pk__in=pair_ids).defer("zh", "en", "search_text", "extra"))
+        plans = {plan.pair.pk: plan for plan in supplies.plans(pairs, pending=self.origin.pk)}
+        self.report.duplicates += len(known)
+        for supply, record in known:
+            plan = plans[supply.pair_id] if supply and supply.pair_id not in self.unsettled else None
+            if plan and (plan.relabels or plan.home):
+                self.unsettled.add(plan.pair.pk)
+            if plan and plan.relabels and supply and supply.labels:
+                self.report.labelled += 1
+                self.report.reviewed += bool(plan.decided and plan.decided.state is core.State.REVIEWED)
+            elif plan and plan.is_overruled and record.spans:
+                source.notes.add(_("Known pairs that keep other labels, as they are reviewed"), record.line)
             else:
-                proposed += (replace(span, source=ranking.IMPORTED) for span in group)
-        return (
-            Annotation(core.in_order(decided), core.State.PARTLY_REVIEWED) if decided else None,
-            suggestions.Proposal(core.in_order(proposed)) if proposed else None,
-        )
+                source.notes.add(_("Duplicates, which were not added again"), record.line)

@@ -34,6 +34,7 @@ class Command(BaseCommand):
         selection = exporting.Selection(
             options["labels"], options["document"], options["state"], options["split"], options["category"]
         )
+        exporting.await_suggestions(selection)
         with replacing(options["out"]) as out:
             summary = exporting.write(corpus, options["format"], out, selection)
         self.stderr.write("\n".join(summary.lines()), style_func=str)

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse, QueryDict
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -39,7 +40,7 @@ class ExportForm(forms.Form):
     def __init__(self, corpus: Corpus, data: QueryDict | None = None) -> None:
         super().__init__(data, label_suffix="")
         documents = Document.objects.filter(corpus=corpus).values_list("name", "name")
-        self.fields["categories"] = _filter(_("Category"), [(c.code, c.name) for c in taxonomy.load().active])
+        self.fields["categories"] = _filter(_("Category"), taxonomy.load().choices())
         self.fields["documents"] = _filter(_("Document"), list(documents))
 
 
@@ -50,15 +51,20 @@ def page(request: HttpRequest, corpus_id: int) -> HttpResponse:
         "form": ExportForm(corpus),
         "formats": exporting.FORMATS,
         "layout": exporting.label_studio_layout(),
-        "strings": {"working": _("Writing the file…"), "failed": _("The export failed. Reload and try again.")},
+        "strings": {
+            "working": _("Writing the file…"),
+            "failed": _("The export failed. Reload and try again."),
+            "cancelled": _("The job was cancelled."),
+        },
     }
     return render(request, "corpus/export.html", context)
 
 
 def download(request: HttpRequest, corpus_id: int) -> HttpResponseBase:
-    """The page's script shows the summary, which travels in a header."""
-    corpus = access.get_corpus(access.user_of(request), corpus_id)
-    form = ExportForm(corpus, request.GET)
+    """The page's script shows the summary, which travels in a header. If the answer is a job, it follows that."""
+    user = access.user_of(request)
+    corpus = access.get_corpus(user, corpus_id)
+    form = ExportForm(corpus, request.POST or request.GET)
     try:
         if not form.is_valid():
             raise UserError(" ".join(str(message) for messages in form.errors.values() for message in messages))
@@ -66,7 +72,11 @@ def download(request: HttpRequest, corpus_id: int) -> HttpResponseBase:
         selection = exporting.Selection(
             wanted["labels"] or "best", wanted["documents"], wanted["states"], wanted["splits"], wanted["categories"]
         )
-        response, summary = exporting.download(corpus, wanted["format"], selection)
+        if not exporting.is_quick(corpus, selection):
+            job = [exporting.start(corpus, wanted["format"], selection, user).pk]
+            urls = {"card": reverse("job-card", args=job), "state": reverse("api-job-detail", args=job)}
+            return JsonResponse(urls, status=202)
+        response, summary = exporting.download(corpus, wanted["format"], selection, user)
     except UserError as error:
         return JsonResponse({"message": str(error)}, status=400)
     response["X-Export-Summary"] = json.dumps({"name": response.filename, "lines": summary.lines()})

@@ -68,7 +68,7 @@ def test_a_typo_is_corrected_without_loss_and_the_old_pair_stays(administrator):
     assert (old.superseded, old.en, len(old.revision.terms)) == (True, TWO.en, 4)
     make_corpus([TWO])
     assert len(rows()) == 1
-    assert not undo.removable(old.origin).exists()
+    assert undo.forecast(old.origin).removed == 0
 
 
 def test_a_span_whose_text_changes_is_reported_and_its_pair_is_to_be_reviewed_again(administrator):

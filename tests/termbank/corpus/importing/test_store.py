@@ -1,16 +1,20 @@
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from django.db import OperationalError, transaction
+from django.db.models.signals import post_save
 
 from mcgnn.core import pairs as core
 from mcgnn.core.errors import InputError
+from termbank import signals
 from termbank.annotations import Annotation
 from termbank.corpus import revisions
 from termbank.corpus.importing import store
-from termbank.corpus.importing.store import CHUNK
-from termbank.models import Corpus, Document, Import, Link, Pair, Revision, Span, Split
+from termbank.corpus.importing.matching import CHUNK
+from termbank.models import Classification, Concept, Corpus, Document, Import, Link, Pair, Revision, Span, Split
 from termbank.suggestions import ranking
+from termbank.taxonomy import merging
 from tests.support.corpora import exported, hard_text, labelled, make_corpus
 
 pytestmark = pytest.mark.django_db
@@ -104,13 +108,8 @@ def test_importing_again_adds_nothing_and_keeps_peoples_work(administrator, revi
     make_corpus(records, reviewed=reviewed)
     assert (exported(corpus), Revision.objects.count()) == (before, history)
     assert len(before) == 3
-    assert Import.objects.latest("pk").report == {
-        "added": 0,
-        "reviewed": 0,
-        "duplicates": 3,
-        "labelled": 0,
-        "one_sided": 0,
-    }
+    report = Import.objects.latest("pk").report
+    assert [report[count] for count in ("added", "reviewed", "duplicates", "labelled")] == [0, 0, 3, 0]
 
 
 def test_a_sentence_repeated_far_apart_is_kept():
@@ -147,7 +146,59 @@ def test_an_import_whose_commit_went_through_is_not_discarded_for_a_lost_answer(
     def lose_the_answer():
         raise OperationalError
 
-    sources = [store.Source("chapter.jsonl", hard_text())]
+    def sources():
+        yield store.Source("chapter.jsonl", hard_text())
+        post_save.connect(arm, sender=Import)
+
+    def arm(**_):
+        post_save.disconnect(arm, sender=Import)
+        transaction.on_commit(lose_the_answer)
+
     with pytest.raises(OperationalError):
-        store.store("book", sources, user=None, confirm=lambda: transaction.on_commit(lose_the_answer))
+        store.store("book", sources(), user=None, reviewed=True)
     assert Pair.objects.count() == len(hard_text())
+    assert Concept.objects.exists()
+
+
+def test_a_category_merged_during_an_import_stays_on_nothing(administrator):
+    def watched():
+        yield SUBJECT
+        merging.merge("Syn", "Mor", administrator)
+        yield labelled("宾语", "object", ("宾语", "object", "Syn"))
+
+    make_corpus(watched(), reviewed=True)
+    for table in (Span.stored, Link.stored, Classification.objects):
+        assert set(table.values_list("category", flat=True)) == {"Mor"}
+
+
+def test_a_rehearsal_says_what_the_import_would_refuse_and_writes_nothing():
+    def sheets():
+        return [store.Source(name, [core.Pair(name, name, id="S1", line=2)]) for name in ("one.xlsx", "two.xlsx")]
+
+    for attempt in (store.rehearse, partial(store.store, user=None)):
+        with pytest.raises(InputError, match=r"two\.xlsx, line 2: the id 'S1' is already used"):
+            attempt("book", sheets())
+    store.rehearse("book", sheets()[:1] * 2)
+    assert not Corpus.stored.exists()
+    store.store("book", sheets()[:1], user=None)
+    with pytest.raises(InputError, match="the id 'S1'"):
+        store.rehearse("book", sheets()[1:])
+
+
+def test_a_sentence_without_an_id_is_added_even_if_its_usual_id_is_taken():
+    [pair] = exported(make_corpus([core.Pair("天", "sky")], "first"))
+    make_corpus([replace(pair, en="heaven")])
+    assert [each.en for each in exported(make_corpus([core.Pair("天", "sky")]))] == ["heaven", "sky"]
+
+
+def test_pairs_are_announced_only_when_some_were_added():
+    heard = []
+
+    def listen(pairs, **_):
+        heard.append([pair.key for pair in pairs])
+
+    signals.pairs_added.connect(listen)
+    for records in ([replace(SUBJECT, spans=())], [SUBJECT], [SUBJECT, *many(1)]):
+        make_corpus(records)
+    signals.pairs_added.disconnect(listen)
+    assert heard == [["a"], ["n0"]]
