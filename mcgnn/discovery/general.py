@@ -1,0 +1,36 @@
+"""How common a word is in general language, from wordfreq's lists."""
+
+import math
+from functools import cache, lru_cache
+
+import wordfreq
+
+from mcgnn.core.pairs import Side
+
+_UNLISTED = 1e-8  # the lists stop here
+
+
+@cache
+def _frequencies(side: Side) -> dict[str, float]:
+    return wordfreq.get_frequency_dict(side)
+
+
+@lru_cache(maxsize=65536)
+def frequency(side: Side, key: str) -> float:
+    """The share of running words that are this one; in English, with its plural."""
+    forms = [key] if side == "zh" else [key, key + "s", key + "es", key[:-1] + "ies"]
+    return max(sum(_frequencies(side).get(form, 0) for form in forms), _UNLISTED)
+
+
+def rarity(side: Side, key: str) -> float:
+    """0 for a word that is one in a thousand, and 1 more for each power of ten."""
+    return -math.log10(frequency(side, key)) - 3
+
+
+def is_word(side: Side, text: str) -> bool:
+    return _frequencies(side).get(text, 0) > 10 * _UNLISTED
+
+
+def is_singular(word: str, plural: str) -> bool:
+    """Whether English has this singular, and not only as a rare slip for the other word."""
+    return _frequencies("en").get(word, _UNLISTED) * 20 >= _frequencies("en").get(plural, 0)
