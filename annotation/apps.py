@@ -8,6 +8,8 @@ class AnnotationConfig(AppConfig):
     name = "annotation"
 
     def ready(self) -> None:
-        signals.pairs_added.connect(import_string("annotation.suggesters.termbase.on_pairs_added"))
-        signals.pairs_added.connect(import_string("annotation.suggesters.preannotation.suggest_for_new_pairs"))
+        for waiting in (signals.pairs_added, signals.pairs_reopened):
+            waiting.connect(import_string("annotation.suggesters.termbase.on_pairs_added"))
+            waiting.connect(import_string("annotation.suggesters.preannotation.suggest_for_new_pairs"))
+        signals.corpus_changed.connect(import_string("annotation.suggesters.preannotation.request_ranking"))
         signals.tick.connect(import_string("annotation.training.retraining.start_if_due"))

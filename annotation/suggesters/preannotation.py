@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotation.models import ModelVersion, SuggestionChunk
-from annotation.suggesters.kinds import ASSIST, PREANNOTATE
+from annotation.suggesters.kinds import ASSIST, PREANNOTATE, RANK
 from termbank.db.bulk import CHUNK, chunks
 from termbank.jobs import queue
 from termbank.jobs.kinds import GPU_QUEUE
@@ -26,6 +26,11 @@ def request(corpus: Corpus, user: User | None, *, only_missing: bool = False) ->
     """With `only_missing`, pairs that the live model has seen are not done again for a changed glossary."""
     arguments = {"corpus_id": corpus.pk, "only_missing": only_missing}
     return queue.enqueue(PREANNOTATE, arguments, user=user, corpus=corpus, lock=f"suggest:{corpus.pk}")
+
+
+def request_ranking(corpus: Corpus, user: User | None = None, **kwargs: Any) -> Job:
+    """Make the corpus's list of terms again."""
+    return queue.enqueue(RANK, {"corpus_id": corpus.pk}, user=user, corpus=corpus, lock=f"rank:{corpus.pk}")
 
 
 def suggest_for_new_pairs(corpus: Corpus, **kwargs: Any) -> None:

@@ -1,25 +1,46 @@
-"""Suggesting terms for a corpus: the glossary first, since it is quick, then the live model."""
+"""Suggesting terms for a corpus: each suggester of the table in turn, and the live model's share of that."""
 
 import time
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
+from django.db.models import QuerySet
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from annotation.models import ModelVersion
 from annotation.suggesters import model_files, preannotation, running, termbase
-from annotation.suggesters.neural import NeuralSuggester
 from termbank.jobs.kinds import Outcome
 from termbank.jobs.running import Run
-from termbank.models import Pair
+from termbank.models import Corpus, Pair
+from termbank.suggestions import table
+
+if TYPE_CHECKING:
+    from annotation.suggesters.neural import NeuralSuggester
 
 STAGE = gettext_noop("Suggesting terms")
 
 
 def preannotate(run: Run, corpus_id: int, only_missing: bool) -> Outcome:
+    """With `only_missing`, just the model runs, on the pairs that it has not seen."""
     pairs = Pair.objects.filter(corpus=corpus_id)
-    if not only_missing:
-        termbase.refresh_all(pairs, run.progress)
+    if only_missing:
+        outcomes = [_predict(pairs, run, only_missing=True)]
+    else:
+        made = (import_string(listing.runs)(pairs, run) for listing in table.SUGGESTERS if listing.runs)
+        outcomes = list(filter(None, made))
+    if corpus := Corpus.objects.filter(pk=corpus_id).first():
+        preannotation.request_ranking(corpus, run.job.user)
+    results = {name: value for outcome in outcomes for name, value in outcome.result.items()}
+    return Outcome(" ".join(outcome.message for outcome in outcomes), results)
+
+
+def run(pairs: QuerySet[Pair], run: Run) -> Outcome:
+    return _predict(pairs, run, only_missing=False)
+
+
+def _predict(pairs: QuerySet[Pair], run: Run, *, only_missing: bool) -> Outcome:
     model = preannotation.live_model()
     if model is None:
         return Outcome(_("The glossary's suggestions are up to date. Train a model to find terms that it lacks."))
@@ -51,11 +72,13 @@ def assist(run: Run, job_id: int, number: int) -> Outcome:
     return Outcome(_("No chunk is left to take."))
 
 
-def _suggester(model: ModelVersion) -> NeuralSuggester:
-    return NeuralSuggester(model.pk, model_files.local_folder(model), termbase.entries())
+def _suggester(model: ModelVersion) -> "NeuralSuggester":
+    """Imported here, so that a run without a model needs no torch."""
+    neural: type[NeuralSuggester] = import_string("annotation.suggesters.neural.NeuralSuggester")
+    return neural(model.pk, model_files.local_folder(model), termbase.entries())
 
 
-def _work(job_id: int, model: ModelVersion, suggester: NeuralSuggester, report: Callable[[], None]) -> bool:
+def _work(job_id: int, model: ModelVersion, suggester: "NeuralSuggester", report: Callable[[], None]) -> bool:
     """Do chunks until none is free. False if the model stopped being the live one."""
     while preannotation.live_model() == model:
         report()

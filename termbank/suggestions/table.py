@@ -9,7 +9,8 @@ from django.utils.translation import gettext_noop
 class Listing:
     """`runs` is the dotted path of `function(pairs: QuerySet[Pair], run: Run)`, which brings its proposals up to date.
 
-    It is named and not imported, because suggesters may need torch and lie above this package.
+    It may return an `Outcome`. It is named and not imported, because suggesters may need torch and lie above this
+    package.
     """
 
     name: str  # stored with its proposals, so it never changes
@@ -19,12 +20,13 @@ class Listing:
     calibrated: bool = False  # its confidences are probabilities, and its longer terms displace the others' shorter
 
 
-IMPORTED, GLOSSARY, MODEL = "imported", "glossary", "model"
+IMPORTED, GLOSSARY, MODEL, DISCOVERY = "imported", "glossary", "model", "discovery"
 
 SUGGESTERS = (
     Listing(IMPORTED, gettext_noop("Imported labels"), given=True),
     Listing(GLOSSARY, gettext_noop("Termbase"), "annotation.suggesters.termbase.run"),
-    Listing(MODEL, gettext_noop("Model"), calibrated=True),
+    Listing(MODEL, gettext_noop("Model"), "annotation.suggesters.predicting.run", calibrated=True),
+    Listing(DISCOVERY, gettext_noop("Discovery"), "annotation.suggesters.discovery.run"),
 )
 
 
