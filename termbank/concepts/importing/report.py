@@ -16,7 +16,7 @@ from termbank.formats.terms.records import ConceptRecord
 ADDED, COMPLETED, UPDATED, MATCHED = "added", "completed", "updated", "matched"
 MAX_REMARKS = 40
 MAX_CHANGES = 5000
-SAMPLE = 25
+SAMPLE = 12
 
 
 @dataclass
@@ -39,7 +39,7 @@ class Report:
 
     def add(self, outcome: str, record: ConceptRecord) -> None:
         self.counts[outcome] += 1
-        if len(self.sample) < SAMPLE:
+        if self.counts[outcome] <= SAMPLE and outcome != UPDATED:
             self.sample.append((outcome, record))
 
     def add_update(self, update: Update, entry: Entry, concept_id: int, title: str) -> None:
@@ -84,6 +84,8 @@ class Report:
     def to_json(self) -> dict[str, Any]:
         """All that a preview shows, in a form that a job can keep."""
         names = self.category_names | dict(taxonomy.load().choices())
+        sample = sorted(self.sample, key=lambda one: one[0] == MATCHED)
+        sample = [one for one in sample if one[0] != MATCHED or not self.changes]
         return {
             "refusal": self.refusal,
             "lines": [] if self.refusal else self.lines(),
@@ -93,7 +95,7 @@ class Report:
             "described": [str(row.get("name_en")) for row in self.reading.categories],
             "changes": self.changes,
             "more_changes": self.differences.total() - len(self.changes),
-            "sample": [_shown(outcome, record, names) for outcome, record in self.sample],
+            "sample": [_shown(outcome, record, names) for outcome, record in sample[:SAMPLE]],
         }
 
 

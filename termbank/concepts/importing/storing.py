@@ -123,7 +123,8 @@ class _Import:
                 _require_both_languages(record)
                 yield replace(entry, record=record)
             except InputError as error:
-                self.reading.skip(error.cause, entry.place)
+                word = next((term.text[:20] for term in entry.record.terms), "")
+                self.reading.skip(error.cause, f"{entry.place} {word}".strip())
 
     def plan(self, entries: Sequence[Entry]) -> list[_Plan]:
         """The categories are read here, since one may have been merged while the import ran."""

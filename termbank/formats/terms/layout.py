@@ -31,8 +31,7 @@ class Layout:
     @cached_property
     def is_own(self) -> bool:
         """Whether Termbank wrote the table. Some of its columns may have been deleted since."""
-        names = {cell.strip().lower() for cell in self.header.cells} if self.header else set()
-        return "fingerprint" in names or {"id", "zh admitted", "en admitted"} <= names
+        return bool(_own_names(self.header))
 
     @cached_property
     def columns(self) -> list[Column]:
@@ -80,12 +79,21 @@ def find(
     width = min(max((len(row.cells) for row in rows), default=0), headers.MAX_COLUMNS)
     columns = [_profile(at, header, sample, is_category) for at in range(width)]
     found = {one.at: role for one in columns if (role := (chosen or {}).get(str(one.at + 1)))}
+    if names := _own_names(header):  # a column that someone added, such as "Comments" beside "note", is theirs
+        own = {at: name for at, name in enumerate(names[:width]) if name in roles.EVERY and names.index(name) == at}
+        found = {one.at: roles.NONE for one in columns if one.name in own.values()} | own | found
     is_omegat = is_tabbed and header is None and width <= 3
     problem = _find_terms(columns, found, is_omegat=is_omegat)
     found = dict.fromkeys(_about_other_languages(columns, found), roles.NONE) | found
     for one in columns:
         found.setdefault(one.at, _other_role(one, found, has_header=header is not None, is_omegat=is_omegat))
     return Layout(titles, header, body, [found[at] for at in range(width)], problem)
+
+
+def _own_names(header: Row | None) -> list[str]:
+    """The header's cells, if it is an export's."""
+    names = [cell.strip().lower() for cell in header.cells] if header else []
+    return names if "fingerprint" in names or {"id", "zh admitted", "en admitted"} <= set(names) else []
 
 
 def _profile(at: int, header: Row | None, sample: Sequence[Row], is_category: Callable[[str], object]) -> _Profile:
@@ -99,7 +107,6 @@ def _find_terms(columns: Sequence[_Profile], found: dict[int, str], *, is_omegat
     """Adds the columns of terms to `found`, and says what is wrong if they are missing or in doubt."""
     named = [one for one in columns if one.at not in found and one.name in SIDES]
     swapped = {(one.name, looks.script_of_column(one.cells)) for one in named} == {("zh", "en"), ("en", "zh")}
-    swapped = swapped and not any(one.name == "fingerprint" for one in columns)
     is_chosen = set(found.values())
     for one in named:
         if (side := ("en" if one.name == "zh" else "zh") if swapped else one.name) not in is_chosen:

@@ -2,30 +2,32 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from termbank.formats.languages import HAN
 from termbank.formats.tables import Row
 from termbank.formats.terms import looks
 
 MAX_LINE = 2000
+MAX_CUTS = 30  # that are tried in one line, for each kind of separator
 
 _BULLET = re.compile(r"^\s*(?:[-*+]\s+|[•·●▪]\s*|\d+(?:[、．)）]|\.(?!\d)|\t)\s*|[(（\[]\d+[)）\]]\s*)")
 _EMPHASIS = re.compile(r"(\*\*|__|`)(.+?)\1")
 _HEADING = re.compile(r"#+\s")
-_COLON = re.compile(r"：|:\s")
+_COLON = re.compile(r"：|:\s|\t")
 _BRACKETS = re.compile(r"([^(（]+)[(（](.+)[)）]")
-# The surest first. The last two stand for the place where the script changes.
-_SEPARATORS = [
+_SURE = [re.compile(pattern) for pattern in (r"\t", r"=>|->|→|↔|——|\s[-–—=]+\s|[：＝]|:\s", "，")]
+# These may also stand inside a term or between variants. The last is the place where the script changes.
+_UNSURE = [
     re.compile(pattern)
     for pattern in (
-        r"\t",
-        r"\s*(?:=>|->|→|↔|——|\s[-–—=/|]+\s|[：:＝])\s*",
-        r"\s*[，,;；=|—/]\s*",
+        r"[,;；:=|—/]",
         r"\s{2,}|\u3000",
         r"\s",
         r"(?<=[\u3400-\u9fff])-?(?=[A-Za-z]{3})|(?<=[a-z]{3})-?(?=[\u3400-\u9fff])",
     )
 ]
+_WORD = re.compile("[A-Za-z0-9]+")
 
 
 def is_list(rows: Sequence[Row]) -> bool:
@@ -51,41 +53,37 @@ def _cells(line: str) -> list[str]:
     if len(line) > MAX_LINE or _HEADING.match(line):
         return [line]
     text = _EMPHASIS.sub(r"\2", _BULLET.sub("", line)).strip()
-    for colon in (*_COLON.finditer(text), *re.finditer("\t", text)):
+    for colon in islice(_COLON.finditer(text), 3):
         if pair := _pair(text[: colon.start()].strip()):
             return [*pair, text[colon.end() :].strip()]
     return _pair(text) or [line]
 
 
 def _pair(text: str) -> list[str]:
-    halves = [(text[: found.start()], text[found.end() :]) for one in _SEPARATORS[:4] for found in one.finditer(text)]
-    if found := _BRACKETS.fullmatch(text):
-        halves.append((found[1], found[2]))
-    places = [[(text[: at.start()], text[at.end() :]) for at in one.finditer(text)] for one in _SEPARATORS[4:]]
-    for group in (halves, *places):
-        pairs = [pair for left, right in group if (pair := _ordered(left.strip(), right.strip()))]
-        if pairs and group is not halves:
-            # At a space, the Chinese term takes only such letters as the English has too: X-bar theory | X 杠理论.
-            return max(pairs, key=_shared_letters)
-        if pairs:
-            return pairs[0] if HAN.search(text[: text.index(pairs[0][1])]) else _longest_english(pairs, text)
-    return []
+    """The Chinese term and the English, at the cut that leaves the least English with the Chinese."""
+    for separator in _SURE:
+        if pairs := _cuts(text, separator):
+            return min(pairs, key=_stray_words)
+    bracketed = [pair] if (found := _BRACKETS.fullmatch(text)) and (pair := _ordered(found[1], found[2])) else []
+    groups = enumerate([bracketed, *(_cuts(text, separator) for separator in _UNSURE)])
+    ranked = [(_stray_words(pair), rank, -len(pair[0]), pair) for rank, pairs in groups for pair in pairs]
+    return min(ranked)[-1] if ranked else []
 
 
-def _longest_english(pairs: list[list[str]], text: str) -> list[str]:
-    """In "classifier, measure word, 量词", the English runs up to the last separator before the Chinese."""
-    return next((pair for pair in pairs if HAN.search(re.split("[，,;；|]", pair[0])[0])), pairs[0])
+def _cuts(text: str, separator: re.Pattern[str]) -> list[list[str]]:
+    places = islice(separator.finditer(text), MAX_CUTS)
+    return [pair for found in places if (pair := _ordered(text[: found.start()], text[found.end() :]))]
 
 
 def _ordered(left: str, right: str) -> list[str]:
-    for zh, en in ((left, right), (right, left)):
-        if looks.is_latin(en) and HAN.search(zh) and not looks.is_sentence(zh) and looks.termhood(en, "en"):
-            return [zh, en] if looks.length(zh, "zh") <= 20 else []
+    for zh, en in ((left.strip(), right.strip()), (right.strip(), left.strip())):
+        if looks.is_latin(en) and HAN.search(zh) and looks.is_term(zh, "zh") and looks.is_term(en, "en"):
+            is_whole = all(len(re.findall("[(（]", one)) == len(re.findall("[)）]", one)) for one in (zh, en))
+            return [zh, en] if is_whole else []
     return []
 
 
-def _shared_letters(pair: list[str]) -> tuple[bool, int]:
-    zh, en = pair
-    own = re.findall(r"[A-Za-z0-9]+", zh)
-    is_shared = all(word in re.findall(r"[A-Za-z0-9]+", en) for word in own)
-    return is_shared, len(own) if is_shared else -len(own)
+def _stray_words(pair: list[str]) -> int:
+    """A symbol that the English term has too belongs to the Chinese: X-bar theory, X 杠理论."""
+    symbols = {word for word in _WORD.findall(pair[1]) if not word[1:].islower() or not word.isalpha()}
+    return sum(word not in symbols and not word.isdigit() for word in _WORD.findall(pair[0]))

@@ -29,9 +29,9 @@ def script(cell: str) -> Side | None:
 
 
 def script_of_column(cells: Sequence[str]) -> Side | None:
-    """Terms that are left untranslated stand in a Chinese column too, so a third is enough."""
+    """Terms that are left untranslated stand in a Chinese column too, so less than half is enough."""
     scripts = list(map(script, cells))
-    if scripts.count("zh") * 3 >= len(scripts) > 0:
+    if scripts.count("zh") >= 0.4 * len(scripts) > 0:
         return "zh"
     return "en" if scripts.count("en") * 2 >= len(scripts) > 0 else None
 
@@ -51,12 +51,16 @@ def length(cell: str, side: Side) -> int:
     return len(HAN.findall(text)) if side == "zh" else len(text.split())
 
 
+def is_term(cell: str, side: Side) -> bool:
+    """As far as its length and punctuation tell."""
+    return not is_sentence(cell) and length(cell, side) <= 2.5 * _USUAL_LENGTH[side]
+
+
 def termhood(cell: str, side: Side) -> float:
     """1 for what looks like a term of this language, less for a long one, and 0 for anything else."""
-    if script(cell) != side or is_sentence(cell) or _NO_TERM.search(cell[:500]):
+    if script(cell) != side or not is_term(cell, side) or _NO_TERM.search(cell[:500]):
         return 0
-    size, usual = length(cell, side), _USUAL_LENGTH[side]
-    return 1 if size <= usual else 0.6 if size <= 2.5 * usual else 0
+    return 1 if length(cell, side) <= _USUAL_LENGTH[side] else 0.6
 
 
 def explains(cells: Sequence[str], other: Sequence[str], side: Side) -> bool:

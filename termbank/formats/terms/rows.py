@@ -32,7 +32,7 @@ def entry(row: Row, layout: Layout, sheet: str, reading: Reading) -> Entry:
     where = place(sheet, row.line)
     for at in row.errors:
         role = layout.roles[at] if at < len(layout.roles) else roles.NONE
-        if role in SIDES or (layout.is_own and role != roles.NONE):
+        if role in SIDES or (layout.is_own and role not in (roles.NONE, "occurrences")):
             raise InputError(_("a cell shows an error such as #N/A; for #NAME?, type an apostrophe before the text"))
         if role != roles.NONE:
             reading.notes.add(_("Cells left out for showing an error"), where)

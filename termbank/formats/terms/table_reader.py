@@ -30,6 +30,12 @@ class _Table:
     separator: str = ""
     hidden: bool = False
 
+    def place(self, row: Row) -> str:
+        """With a word of the row, by which people know it sooner than by its number."""
+        terms = (cell for role, cell in zip(self.layout.roles, row.cells, strict=False) if role in SIDES)
+        word = next(filter(None, (" ".join(cell[:20].split()) for cell in (*terms, *row.cells))), "")
+        return f"{place(self.name, row.line)} {word}".strip()
+
     @cached_property
     def usual_width(self) -> int | None:
         """The number of cells that most rows of separated text have, if most have the same."""
@@ -152,22 +158,22 @@ def _entries(table: _Table, reading: Reading) -> Iterator[Entry]:
             name = column.header or _("column %(number)d") % {"number": column.number}
             reading.notes.add(_("Columns that are left out"), f"{table.name} {name}".strip())
     for row in shape.titles:
-        reading.left_out.add(_("Titles and comments that are left out"), place(table.name, row.line))
+        reading.left_out.add(_("Titles and comments that are left out"), table.place(row))
     for count, row in enumerate(shape.rows):
         if not count % 1000:
             reading.progress(gettext_noop("Checking"), count, len(shape.rows))
         if not shape.is_own and row.cell(0).startswith("# "):
-            reading.left_out.add(_("Titles and comments that are left out"), place(table.name, row.line))
+            reading.left_out.add(_("Titles and comments that are left out"), table.place(row))
         elif _repeats_header(row, shape):
-            reading.left_out.add(_("Repeated headers that are left out"), place(table.name, row.line))
+            reading.left_out.add(_("Repeated headers that are left out"), table.place(row))
         elif table.separator in (",", ";") and _is_cut(row, table):
             cause = _("the row has a cell too many; put a text that holds “%(mark)s” in quotation marks")
-            reading.skip(cause % {"mark": table.separator}, place(table.name, row.line))
+            reading.skip(cause % {"mark": table.separator}, table.place(row))
         else:
             try:
                 yield rows.entry(row, shape, table.name, reading)
             except InputError as error:
-                reading.skip(error.cause, place(table.name, row.line))
+                reading.skip(error.cause, table.place(row))
 
 
 def _repeats_header(row: Row, shape: Layout) -> bool:

@@ -97,7 +97,7 @@ def test_a_change_made_before_the_export_is_no_conflict(initial):
 def test_deleted_columns_and_rows_and_an_unknown_category_delete_nothing(initial):
     before, row = concepts(), exported()["声母"]
     kept = {name: row[name] for name in ("zh", "en", "en definition", "id", "fingerprint")}
-    store(saved([kept | {"category": "Astronomy", "en definition": "New."}]), update=True)
+    store(saved([{"Comments": "Check this."} | kept | {"note": row["note"], "category": "Astronomy", "en definition": "New."}]), update=True)
     old = before["声母 / initial"]
     assert concepts() == before | {"声母 / initial": replace(old, definitions=(Passage("en", "New.", "Primer"),))}
 

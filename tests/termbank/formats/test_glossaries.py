@@ -112,7 +112,7 @@ def test_files_that_were_misread_give_their_concepts(name):
 
 def test_what_is_left_out_is_named_with_its_sheet_or_column():
     report = read(sample("merged-cells.xlsx"))[1]
-    assert "术语 row 4" in report
+    assert "术语 row 4 韵尾" in report
     assert "“修订记录”, which is left out" in report
     assert "(column 4)" in read(sample("column-called-line.csv"))[1]
 
@@ -179,6 +179,9 @@ def test_a_first_row_is_no_header_unless_the_rows_below_bear_that_out(first):
         ("音位 phoneme：能区别意义的单位。\n声调 tone：音高。", "音位 = phoneme; 能区别意义的单位。"),
         ("X-bar theory X 杠理论\ntone 声调", "X 杠理论 = X-bar theory"),
         ("量词，classifier; measure word\n声调，tone\n音位，phoneme", "量词 = classifier|measure word"),
+        ("量词 classifier; measure word\n声调 tone", "量词 = classifier|measure word"),
+        ("classifier; measure word (量词)\ntone (声调)", "量词 = classifier|measure word"),
+        ("FoxP2: FoxP2基因\ntone: 声调", "FoxP2基因 = FoxP2"),
         ("-ing形式 -ing form\n声调 tone", "-ing形式 = -ing form"),
         (
             "Entry_ID;English;Term_Info;Term_Example;English;Term_Info;Term_Example;Polish;Term_Info;Term_Example;"
@@ -233,7 +236,7 @@ def test_the_person_settles_what_a_mark_means():
 def test_a_row_cut_by_an_unquoted_comma_is_reported(content):
     records, report = read(content)
     assert list(map(brief, records)) == TWO
-    assert "in quotation marks: 1 (line 3)" in report
+    assert "in quotation marks: 1 (line 3 " in report
 
 
 def test_every_row_left_out_is_named():
