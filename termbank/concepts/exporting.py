@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy
 
 from mcgnn.core.errors import UserError
 from termbank import taxonomy
-from termbank.concepts import browsing, evidence, rules, storage
+from termbank.concepts import browsing, definitions, drafts, rules, storage
 from termbank.concepts.importing import categories
 from termbank.db.bulk import chunks
 from termbank.db.transactions import snapshot
@@ -142,18 +142,18 @@ def _found(selection: Selection, user: User | None) -> QuerySet[Concept]:
 def _termbase(selection: Selection, user: User | None) -> Contents:
     found = _found(selection, user)
     found = found if selection.every_state else found.filter(state=APPROVED)
+    corpus_id = selection.corpus.pk if selection.corpus else None
     uids = dict(found.values_list("pk", "uid"))
     codes = Classification.objects.filter(concept__in=found.order_by().values("pk")).values_list("category", flat=True)
 
     def concepts() -> Iterator[Exported]:
         for chunk in chunks(uids, 500):
-            for row in browsing.rows(chunk, user):
-                if selection.contexts:
-                    yield Exported(
-                        replace(row.record, cited=()), row.count, tuple(evidence.quotations(row.record, user))
-                    )
-                else:
-                    yield Exported(replace(row.record, contexts=(), cited=()), row.count)
+            rows = browsing.rows(chunk, user, corpus_id)
+            records = {row.pk: row.record for row in rows}
+            added = definitions.for_export(records, user, corpus_id, contexts=selection.contexts)
+            for row in rows:
+                record = replace(row.record, contexts=row.record.contexts if selection.contexts else (), cited=())
+                yield Exported(record, row.count, added[row.pk].definitions, added[row.pk].contexts)
 
     return Contents(concepts(), set(uids.values()), set(codes.distinct()))
 
@@ -164,8 +164,9 @@ def _starter(selection: Selection) -> Contents:
         storage.completed(rules.checked(replace(record, uid=f"starter-{at + 1}"), known))
         for at, record in browsing.find_in_starter(category=selection.category)
     ]
+    concepts = (Exported(record, drafts=drafts.of(record)) for record in records)
     codes = {code for record in records for code in record.categories}
-    return Contents(map(Exported, records), {record.uid for record in records}, codes)
+    return Contents(concepts, {record.uid for record in records}, codes)
 
 
 def _why_empty(selection: Selection, user: User | None) -> str:

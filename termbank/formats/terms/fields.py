@@ -8,13 +8,14 @@ from mcgnn.core.pairs import SIDES
 from termbank.formats.terms.records import ADMITTED, BROADER, DEPRECATED, PREFERRED, RELATED, ConceptRecord
 from termbank.formats.terms.variants import joined
 
-# What is compared and replaced as one, with its columns. A fingerprint has a part for each, so add only at the end.
+# What is compared and replaced as one, with its columns.
 FIELDS = {
     **{side: (side, f"{side} admitted", f"{side} deprecated", f"{side} abbreviation") for side in SIDES},
     **{name: (name,) for name in ("category", "state", "pinyin", "traditional", "part of speech")},
     **{f"{s} {kind}": (f"{s} {kind}", f"{s} {kind} source") for kind in ("definition", "context") for s in SIDES},
     **{name: (name,) for name in ("note", "source", "everyday", BROADER, RELATED)},
 }
+_FIELD_OF = {column: field for field, columns in FIELDS.items() for column in columns}  # in a fingerprint's order
 _LETTERS = 5
 
 
@@ -50,30 +51,28 @@ def differ(field: str, one: Mapping[str, str], other: Mapping[str, str]) -> bool
 
 
 def fingerprint(written: Mapping[str, str], stored: Mapping[str, str]) -> str:
-    """A hash of each field as written. One of it as stored follows, where an export added quoted sentences."""
-    parts = ("".join(dict.fromkeys([_hash(written, field), _hash(stored, field)])) for field in FIELDS)
-    return ".".join(parts)
+    """A hash of each cell as written. One of it as stored follows, where the export added drafts or quotations."""
+    return ".".join("".join(map(_hash, dict.fromkeys([written[name], stored[name]]))) for name in _FIELD_OF)
 
 
 def is_fingerprint(text: str) -> bool:
-    return text.count(".") == len(FIELDS) - 1 and all(len(part) in (1, 5, 6, 10) for part in text.split("."))
+    return text.count(".") == len(_FIELD_OF) - 1 and all(text.split("."))
 
 
 def changed_since(mark: str, found: Mapping[str, str], *, in_file: bool) -> frozenset[str]:
-    """The fields of these cells, of the file's row or of the stored concept, that are not as they were exported."""
+    """The fields in which these cells, of the file's row or of the stored concept, are not as they were exported."""
     has = str.startswith if in_file else str.endswith
-    parts = zip(FIELDS, mark.lower().split("."), strict=True)
-    return frozenset(field for field, part in parts if not has(part, _hash(found, field)))
+    parts = zip(_FIELD_OF, mark.lower().split("."), strict=True)
+    return frozenset(_FIELD_OF[name] for name, part in parts if name in found and not has(part, _hash(found[name])))
 
 
 def _is_short(status: str, kind: str) -> bool:
     return bool(kind) and status == ADMITTED
 
 
-def _hash(found: Mapping[str, str], field: str) -> str:
+def _hash(cell: str) -> str:
     """Spreadsheets change line ends and trim cells by themselves, so spacing does not count. No hash has a 0."""
-    texts = [" ".join(found.get(column, "").split()) for column in FIELDS[field]]
-    if not any(texts):
+    if not (text := " ".join(cell.split())):
         return "0"
-    digest = hashlib.blake2s("\t".join(texts).encode(errors="replace"), digest_size=5).digest()
+    digest = hashlib.blake2s(text.encode(errors="replace"), digest_size=5).digest()
     return base64.b32encode(digest).decode()[:_LETTERS].lower()

@@ -181,8 +181,7 @@ def _other_role(column: _Profile, found: Mapping[int, str], *, has_header: bool,
         return column.look
     if has_header:
         return roles.NONE
-    wordy = sum(looks.termhood(cell, looks.script(cell) or "en") < 1 for cell in column.cells)
-    if is_omegat or wordy * 2 >= len(column.cells):
+    if is_omegat or looks.is_wordy(column.cells, looks.script_of_column(column.cells) or "en"):
         return roles.NONE if "note" in found.values() else "note"
     repeats = len(set(column.cells)) < len(column.cells)
     return "category" if repeats and "category" not in found.values() else roles.NONE

@@ -17,16 +17,8 @@ _HEADING = re.compile(r"#+\s")
 _COLON = re.compile(r"：|:\s|\t")
 _BRACKETS = re.compile(r"([^(（]+)[(（](.+)[)）]")
 _SURE = [re.compile(pattern) for pattern in (r"\t", r"=>|->|→|↔|——|\s[-–—=]+\s|[：＝]|:\s", "，")]
-# These may also stand inside a term or between variants. The last is the place where the script changes.
-_UNSURE = [
-    re.compile(pattern)
-    for pattern in (
-        r"[,;；:=|—/]",
-        r"\s{2,}|\u3000",
-        r"\s",
-        r"(?<=[\u3400-\u9fff])-?(?=[A-Za-z]{3})|(?<=[a-z]{3})-?(?=[\u3400-\u9fff])",
-    )
-]
+_UNSURE = [re.compile(pattern) for pattern in (r"[,;；:=|—/]", r"\s{2,}|\u3000", r"\s")]  # also inside a term
+_NEW_SCRIPT = re.compile(r"(?<=[\u3400-\u9fff])-?(?=[A-Za-z]{3})|(?<=[a-z]{3})-?(?=[\u3400-\u9fff])")
 _WORD = re.compile("[A-Za-z0-9]+")
 
 
@@ -34,13 +26,19 @@ def is_list(rows: Sequence[Row]) -> bool:
     """Whether rows that were cut as a table still have both languages in one cell, or begin with a bullet."""
     sample = [row for row in rows[:: len(rows) // 200 + 1] if not _HEADING.match(row.cell(0))]
     cells = [[cell for cell in row.cells if cell.strip()] or [""] for row in sample]
-    in_one = [first for first, *rest in cells if len(_cells(first)) > 1 and not any(map(looks.is_latin, rest))]
-    in_two = [row for row in cells if any(map(looks.is_latin, row)) and any(map(HAN.search, row))]
+    in_two = [row for row in cells if _has_two_terms(row)]
+    in_one = [cell for row in cells if not _has_two_terms(row) for cell in row[:2] if len(_cells(cell)) > 1]
     if len(in_one) > len(in_two):
         return len(in_one) * 3 >= len(sample)
     has_bullets = sum(bool(_BULLET.match(row[0]) and _BULLET.sub("", row[0])) for row in in_two) * 2 > len(in_two)
     has_both_commas = any("，" in cell for cell in in_one)
     return (has_bullets or has_both_commas) and all(len(row) == 2 for row in in_two)
+
+
+def _has_two_terms(cells: list[str]) -> bool:
+    """A Chinese term may hold a name or a symbol, but hardly an ordinary English word."""
+    is_chinese = (HAN.search(cell) and not re.search("(?<![A-Za-z])[a-z]{3}", cell) for cell in cells)
+    return any(map(looks.is_latin, cells)) and any(is_chinese)
 
 
 def parted(row: Row) -> Row:
@@ -67,7 +65,7 @@ def _pair(text: str) -> list[str]:
     bracketed = [pair] if (found := _BRACKETS.fullmatch(text)) and (pair := _ordered(found[1], found[2])) else []
     groups = enumerate([bracketed, *(_cuts(text, separator) for separator in _UNSURE)])
     ranked = [(_stray_words(pair), rank, -len(pair[0]), pair) for rank, pairs in groups for pair in pairs]
-    return min(ranked)[-1] if ranked else []
+    return min(ranked)[-1] if ranked else min(_cuts(text, _NEW_SCRIPT), key=_stray_words, default=[])
 
 
 def _cuts(text: str, separator: re.Pattern[str]) -> list[list[str]]:

@@ -63,10 +63,17 @@ def termhood(cell: str, side: Side) -> float:
     return 1 if length(cell, side) <= _USUAL_LENGTH[side] else 0.6
 
 
+def is_wordy(cells: Sequence[str], side: Side) -> bool:
+    return _median_length(cells, side) >= 0.75 * _USUAL_LENGTH[side]
+
+
 def explains(cells: Sequence[str], other: Sequence[str], side: Side) -> bool:
     """Whether these cells are so much longer than the other column's that they must be remarks on them."""
-    own, theirs = (median(length(cell, side) for cell in column) for column in (cells, other))
-    return own >= 0.75 * _USUAL_LENGTH[side] and own >= 1.6 * theirs
+    return is_wordy(cells, side) and _median_length(cells, side) >= 1.6 * _median_length(other, side)
+
+
+def _median_length(cells: Sequence[str], side: Side) -> float:
+    return median(length(cell, side) for cell in cells)
 
 
 def role_of(cells: Sequence[str], is_category: Callable[[str], object]) -> str:

@@ -100,12 +100,14 @@ class ConceptRecord:
 
 @dataclass(frozen=True, slots=True)
 class Exported:
-    """A concept on its way into a file, with the sentences quoted for it from a corpus."""
+    """A concept on its way into a file, with the starter's draft definitions and sentences quoted from a corpus."""
 
     stored: ConceptRecord
     occurrences: int = 0
+    drafts: tuple[Passage, ...] = ()
     quotations: tuple[Passage, ...] = ()
 
     @property
     def record(self) -> ConceptRecord:
-        return replace(self.stored, contexts=self.stored.contexts + self.quotations)
+        own = self.stored
+        return replace(own, definitions=own.definitions + self.drafts, contexts=own.contexts + self.quotations)

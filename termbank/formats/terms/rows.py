@@ -38,7 +38,7 @@ def entry(row: Row, layout: Layout, sheet: str, reading: Reading) -> Entry:
             reading.notes.add(_("Cells left out for showing an error"), where)
     cells = _by_role(row, layout)
     mark = cells.one("fingerprint") if fields.is_fingerprint(cells.one("fingerprint")) else ""
-    raw = {column: cells.one(column) for columns in fields.FIELDS.values() for column in columns} if mark else {}
+    raw = {role: cells.one(role) for role in layout.roles} if mark else {}
     edited = fields.changed_since(mark, raw, in_file=True) if mark else frozenset()
     if not layout.is_own:
         _check_languages(cells, where, reading)

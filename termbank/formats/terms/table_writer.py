@@ -29,7 +29,7 @@ def write_xlsx(concepts: Iterable[Exported], out: IO[bytes]) -> None:
 
 def _row(concept: Exported) -> list[spreadsheets.Value]:
     written = fields.cells(concept.record)
-    stored = fields.cells(concept.stored) if concept.quotations else written
+    stored = fields.cells(concept.stored) if concept.drafts or concept.quotations else written
     cells: dict[str, spreadsheets.Value] = {
         **written,
         "id": concept.stored.uid,

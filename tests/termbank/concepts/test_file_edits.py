@@ -7,7 +7,7 @@ import pytest
 from mcgnn.core.pairs import Pair as Text
 from termbank.concepts import editing
 from termbank.formats.terms.records import ConceptRecord, Passage, TermRecord
-from termbank.models import Pair
+from termbank.models import Pair, Termbase
 from tests.support.corpora import make_corpus
 from tests.support.glossaries import rows_of, saved, store, take_back
 from tests.support.terms import add, change, concept_id, concepts, export_terms, review
@@ -40,6 +40,7 @@ EDITS = [
 
 @pytest.fixture
 def initial():
+    Termbase.objects.update_or_create(pk=1, defaults={"use_starter": False})  # so that exports have no drafts
     terms = (TermRecord("zh", "声母"), TermRecord("zh", "声纽"), TermRecord("en", "initial", note="Not a letter."))
     definitions = (Passage("en", "A consonant.", "Primer"),)
     add("输入/输出", "input, output", "Syn")
@@ -97,7 +98,16 @@ def test_a_change_made_before_the_export_is_no_conflict(initial):
 def test_deleted_columns_and_rows_and_an_unknown_category_delete_nothing(initial):
     before, row = concepts(), exported()["声母"]
     kept = {name: row[name] for name in ("zh", "en", "en definition", "id", "fingerprint")}
-    store(saved([{"Comments": "Check this."} | kept | {"note": row["note"], "category": "Astronomy", "en definition": "New."}]), update=True)
+    store(
+        saved(
+            [
+                {"Comments": "Check this."}
+                | kept
+                | {"note": row["note"], "category": "Astronomy", "en definition": "New."}
+            ]
+        ),
+        update=True,
+    )
     old = before["声母 / initial"]
     assert concepts() == before | {"声母 / initial": replace(old, definitions=(Passage("en", "New.", "Primer"),))}
 
@@ -127,12 +137,25 @@ def test_a_quoted_sentence_is_neither_an_edit_nor_a_conflict(initial, administra
     editing.cite(initial, Pair.objects.get(), administrator)
     rows = exported()
     assert rows["声母"]["en context"] == "A secret initial"
-    for content in (saved(rows), export_terms("tbx")):
+    for content in (saved(rows), saved(rows, ["en context source"]), export_terms("tbx")):
         assert not store(content, update=True).differences
     assert not editing.get(initial).contexts
     rows["声母"] |= {"en context": "My own initial.", "en context source": ""}
     assert store(saved(rows), update=True).differences == {"applied": 1}
     assert editing.get(initial).contexts == (Passage("en", "My own initial."),)
+
+
+def test_a_draft_definition_is_stored_only_if_it_was_edited():
+    morpheme = add("语素", "morpheme")
+    rows = exported()
+    assert rows["语素"]["en definition source"].startswith("Model-written")
+    for content in (saved(rows), saved(rows, ["en definition source"]), export_terms("tbx")):
+        assert not store(content, update=True).differences
+    assert not editing.get(morpheme).definitions
+    rows["语素"]["en definition"] = "The smallest sign."
+    store(saved(rows), update=True)
+    [definition] = editing.get(morpheme).definitions
+    assert (definition.text, definition.source.startswith("Model-written")) == ("The smallest sign.", False)
 
 
 def test_another_tool_s_corrected_file_adds_by_itself_and_replaces_when_told_to():

@@ -136,7 +136,13 @@ def test_the_report_names_what_was_skipped_or_left_out_and_the_preview_agrees():
     assert not Concept.stored.exists()
     assert import_terms(content).lines() == preview.lines()
     assert outcome(preview) == (3, 2, 3)
-    for remark in ("no English term: 1 (line 3 韵母)", "no Chinese term: 1 (line 4 $$)", "“Astronomy”", "(colour)", "(line 7)"):
+    for remark in (
+        "no English term: 1 (line 3 韵母)",
+        "no Chinese term: 1 (line 4 $$)",
+        "“Astronomy”",
+        "(colour)",
+        "(line 7)",
+    ):
         assert remark in "\n".join(preview.lines())
     assert [concept.state for concept in concepts().values()] == ["approved", "proposed", "proposed"]
     initial = concepts()["声母 / initial"]
