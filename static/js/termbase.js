@@ -1,4 +1,4 @@
-// Search as one types, ticking a whole page, and more rows in the entry form.
+// Search as one types, ticking a whole page, and more rows and offered sentences in the entry form.
 
 // A search waits while an input method is composing, so that half-typed pinyin does not replace the results.
 for (const type of ["input", "compositionend"]) {
@@ -13,20 +13,42 @@ document.addEventListener("change", ({ target }) => {
   }
 });
 
-document.addEventListener("click", ({ target }) => {
-  const prefix = target.dataset.addRow;
-  if (!prefix) return;
-  const total = target.form.elements[`${prefix}-TOTAL_FORMS`];
-  const body = target.parentElement.querySelector("tbody");
+function addRow(section) {
+  const button = section.querySelector("[data-add-row]");
+  const total = button.form.elements[`${button.dataset.addRow}-TOTAL_FORMS`];
+  const body = section.querySelector("tbody");
   const row = body.lastElementChild.cloneNode(true);
-  row.querySelectorAll(".errorlist").forEach((list) => list.remove());
+  for (const list of row.querySelectorAll(".errorlist")) list.remove();
   for (const field of row.querySelectorAll("[name]")) {
     field.name = field.name.replace(/-\d+-/, `-${total.value}-`);
     field.id = `id_${field.name}`;
     if (!field.matches("select")) field.value = "";
+    else if (field.querySelector('[value=""]')) field.value = "";
   }
   total.value = Number(total.value) + 1;
   body.append(row);
   window.htmx.process(row);
-  row.querySelector("input[type=text], textarea").focus();
+  return row;
+}
+
+/** Each sentence of an offer goes into an empty row of the definitions. */
+function take(button) {
+  const section = document.querySelector(".rows.definitions");
+  const fieldOf = (row, name) => row.querySelector(`[name$="-${name}"]`);
+  const sentences = [...button.closest(".occurrence").querySelectorAll(".sentence")];
+  const rows = sentences
+    .filter((sentence) => sentence.textContent.trim())
+    .map((sentence) => {
+      const row = [...section.querySelectorAll("tbody tr")].find((one) => !fieldOf(one, "text").value) ?? addRow(section);
+      fieldOf(row, "language").value = sentence.lang;
+      fieldOf(row, "text").value = sentence.textContent.trim();
+      fieldOf(row, "source").value = button.dataset.take;
+      return row;
+    });
+  fieldOf(rows[0], "text").focus();
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (target.dataset.addRow) addRow(target.parentElement).querySelector("input[type=text], textarea").focus();
+  if (target.dataset.take) take(target);
 });

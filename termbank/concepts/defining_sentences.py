@@ -11,6 +11,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from django.utils.translation import gettext_lazy as _
+
 from mcgnn.core.pairs import SIDES, Side
 from mcgnn.text.languages import LANGUAGES
 from termbank.concepts.text_index import TextIndex
@@ -28,7 +30,14 @@ HEADING = "heading"
 
 # Each counts once for every language that shows it.
 _WEIGHTS = {FIRST: 1, NAMED: 1.6, EXPLAINED: 1.3, SUBJECT: 0.4, SET_OFF: 0.5, GLOSSED: 2, EMPHASISED: 2, HEADING: 1}
-REASONS = tuple(_WEIGHTS)
+_WORDS = {
+    FIRST: _("first use"),
+    NAMED: _("names the term"),
+    EXPLAINED: _("says what it means"),
+    GLOSSED: _("glossed"),
+    EMPHASISED: _("emphasised"),
+    HEADING: _("under its heading"),
+}
 _LATENESS = 0.6  # times the logarithm of a place's rank
 _NEAR = 6  # pairs, within which a sentence belongs to a heading, or a term is being dwelt on
 _WINDOW = 70  # characters of a key that a cue may stretch over
@@ -124,8 +133,12 @@ def ranked(index: TextIndex, record: ConceptRecord, rows: Sequence[int], most: i
         is_dwelt_on = at + 1 < len(rows) and rows[at + 1] - row <= _NEAR
         worth += 0.4 * is_dwelt_on - _LATENESS * math.log(max(rank, 1)) - 1.5 * (not shows_all)
         worth += sum(_WEIGHTS[reason] * count for reason, count in reasons.items())
-        found.append(Ranked(index.ids[row], worth, tuple(reason for reason in REASONS if reason in reasons)))
+        found.append(Ranked(index.ids[row], worth, tuple(reasons)))
     return sorted(found, key=lambda one: -one.score)[:most]
+
+
+def in_words(one: Ranked) -> tuple[str, ...]:
+    return tuple(str(words) for reason, words in _WORDS.items() if reason in one.reasons)
 
 
 def _read(index: TextIndex, row: int, keys: dict[Side, list[str]]) -> tuple[float, dict[str, int], bool]:

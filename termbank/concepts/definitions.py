@@ -31,7 +31,7 @@ OFFERED = 3
 
 @dataclass(frozen=True)
 class Offer:
-    """A pair that may define a concept. `reasons` are among `defining_sentences.REASONS`."""
+    """A pair that may define a concept, and why, in the reader's language."""
 
     occurrence: Occurrence
     reasons: tuple[str, ...]
@@ -78,7 +78,9 @@ def offers(
         distinct = {pairs[one.pair_id].digest: one for one in reversed(best[pk]) if one.pair_id in pairs}
         chosen = [one for one in best[pk] if one in distinct.values()][:most]
         shown = concordance.occurrences(record, [pairs[one.pair_id] for one in chosen], categories)
-        found[pk] = [Offer(occurrence, one.reasons) for occurrence, one in zip(shown, chosen, strict=True)]
+        found[pk] = [
+            Offer(occurrence, defining_sentences.in_words(one)) for occurrence, one in zip(shown, chosen, strict=True)
+        ]
     return found
 
 

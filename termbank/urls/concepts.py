@@ -1,8 +1,9 @@
 from django.urls import path
 from rest_framework.routers import SimpleRouter
 
+from termbank.api import definitions
 from termbank.api.concepts import Concepts
-from termbank.views.concepts import entries, lists
+from termbank.views.concepts import defining, entries, lists
 
 router = SimpleRouter()
 router.register("concepts", Concepts, "api-concept")
@@ -21,7 +22,11 @@ pages = [
     path("termbase/<int:concept_id>/comment/", entries.comment, name="concept-comment"),
     path("termbase/<int:concept_id>/split/", entries.split, name="concept-split"),
     path("termbase/<int:concept_id>/history/", entries.history, name="concept-history"),
+    path("termbase/<int:concept_id>/draft/", defining.accept_draft, name="concept-accept-draft"),
+    path("corpora/<int:corpus_id>/define/", defining.queue, name="define"),
 ]
 api = [
+    path("corpora/<int:corpus_id>/definitions/", definitions.QueueView.as_view(), name="api-define-queue"),
+    path("concepts/<int:concept_id>/definitions/", definitions.ChangeView.as_view(), name="api-concept-definitions"),
     *router.urls,
 ]

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from mcgnn.core.errors import UserError
 from termbank import taxonomy
-from termbank.concepts import browsing, concordance, editing, evidence, places, relations, rules
+from termbank.concepts import browsing, concordance, definitions, drafts, editing, evidence, places, relations, rules
 from termbank.formats.terms.records import APPROVED, ConceptRecord, TermRecord
 from termbank.models import Concept, ConceptChange
 from termbank.people import access
@@ -33,6 +33,7 @@ def entry(request: HttpRequest, concept_id: int) -> HttpResponse:
     context = {
         "concept": concept,
         "record": record,
+        "draft": definitions.drafts_for({concept_id: record})[concept_id],
         "relations": relations.of(record),
         "clashes": rules.clashes(record, concept_id),
         "cited": concordance.cited(record, user),
@@ -81,6 +82,11 @@ def edit(request: HttpRequest, concept_id: int) -> HttpResponse:
             return render(request, "concepts/form.html", {**context, "stale": True}, status=409)
         except UserError as error:
             form.main.add_error(None, str(error))
+    context |= {
+        "offers": definitions.offers({concept_id: current}, user)[concept_id],
+        "draft": definitions.drafts_for({concept_id: current})[concept_id],
+        "accepted_source": drafts.ACCEPTED_SOURCE,
+    }
     return render(request, "concepts/form.html", context)
 
 

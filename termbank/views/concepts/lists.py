@@ -32,6 +32,7 @@ def concept_list(request: HttpRequest) -> HttpResponse:
         "states": Concept.State.choices,
         "categories": taxonomy.load().choices(),
         "corpora": [(str(pk), name) for pk, name in access.corpora_of(user).values_list("pk", "name")],
+        "is_filtered": any(request.GET.get(name) for name in ("category", "corpus", "state", "duplicates")),
         "is_empty": not page and not Concept.objects.exists(),
         "in_starter": len(browsing.find_in_starter(text)) if text and not page else 0,
     }
@@ -99,6 +100,7 @@ def starter(request: HttpRequest) -> HttpResponse:
     context = {
         "page": Paginator(found, browsing.PAGE).get_page(request.GET.get("page")),
         "categories": taxonomy.load().choices(),
+        "is_filtered": bool(request.GET.get("category")),
         "enabled": browsing.starter_enabled(),
     }
     return render(request, "concepts/starter.html", context)
