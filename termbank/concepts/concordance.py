@@ -96,10 +96,6 @@ def quoted(record: ConceptRecord, occurrence: Occurrence) -> list[Passage]:
     return passages
 
 
-def quotations(record: ConceptRecord, user: User | None) -> list[Passage]:
-    return [passage for occurrence in cited(record, user) for passage in quoted(record, occurrence)]
-
-
 def _pieces(text: str, marks: Sequence[tuple[int, int, str]]) -> list[Piece]:
     pieces, at = [], 0
     for start, end, category in sorted(marks, key=lambda mark: mark[0]):

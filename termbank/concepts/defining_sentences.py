@@ -29,7 +29,7 @@ EMPHASISED = "emphasised"
 HEADING = "heading"
 
 # Each counts once for every language that shows it.
-_WEIGHTS = {FIRST: 1, NAMED: 1.6, EXPLAINED: 1.3, SUBJECT: 0.4, SET_OFF: 0.5, GLOSSED: 2, EMPHASISED: 2, HEADING: 1}
+_WEIGHTS = {FIRST: 1, NAMED: 1.6, EXPLAINED: 1.3, SUBJECT: 0.4, SET_OFF: 0.5, GLOSSED: 2, EMPHASISED: 2, HEADING: 1.6}
 _WORDS = {
     FIRST: _("first use"),
     NAMED: _("names the term"),

@@ -9,7 +9,7 @@ from django.db.models import Count, Min, OuterRef, Q, QuerySet
 
 from mcgnn.core.pairs import Side
 from mcgnn.text.folding import citation_form
-from termbank.formats.terms.records import ConceptRecord, Passage
+from termbank.formats.terms.records import ConceptRecord
 from termbank.keys import term_key
 from termbank.models import Link, Term, User
 from termbank.people import access
@@ -56,12 +56,6 @@ def counts(records: Mapping[int, ConceptRecord], user: User | None, corpus_id: i
         pk: sum(found.get(couple, 0) for couple in product(_statuses(record, "zh"), _statuses(record, "en")))
         for pk, record in records.items()
     }
-
-
-def quotations(record: ConceptRecord, user: User | None) -> list[Passage]:
-    from termbank.concepts import concordance
-
-    return concordance.quotations(record, user)
 
 
 def left_behind(old: ConceptRecord, new: ConceptRecord, user: User | None) -> list[str]:

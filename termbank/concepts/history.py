@@ -1,6 +1,5 @@
 """Every act of an editor leaves the concepts that it changed in the history."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
@@ -56,14 +55,6 @@ def append(records: Mapping[int, ConceptRecord], user: User | None, action: str)
         ConceptChange(concept_id=pk, user=user, action=action, record=record.to_json())
         for pk, record in records.items()
     )
-
-
-def versions(concept_ids: Collection[int]) -> dict[int, list[ConceptRecord]]:
-    found: dict[int, list[ConceptRecord]] = defaultdict(list)
-    changes = ConceptChange.objects.filter(concept__in=concept_ids).order_by("pk")
-    for pk, record in changes.values_list("concept", "record"):
-        found[pk].append(ConceptRecord.from_json(record))
-    return found
 
 
 def _catch_up(records: Mapping[int, ConceptRecord]) -> None:

@@ -45,7 +45,7 @@ def press(page, *keys):
 
 def test_an_editor_takes_trims_skips_goes_back_and_undoes(page):
     press(page, "s", "1", "e", "Control+End", "Backspace", "Enter")
-    source = "book, chapter.jsonl"
+    source = "book, chapter"
     assert stored(page, "粘着语言 / glue language") == [(GLUE[0][:-1], source), (GLUE[1], source)]
     expect(page.locator("#left")).to_have_text("Still to define: 2")
 
