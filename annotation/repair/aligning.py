@@ -1,8 +1,6 @@
 """The import of texts that have first to be aligned."""
 
-from collections import Counter
 from functools import partial
-from pathlib import PurePath
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -10,13 +8,11 @@ from django.utils.translation import gettext_noop
 
 from annotation import child
 from annotation.repair.repairing import DOUBTFUL
-from mcgnn.alignment import texts
-from mcgnn.core.errors import InputError
-from mcgnn.core.pairs import Pair
-from termbank.corpus.importing import reading
-from termbank.corpus.importing.reading import Book
-from termbank.corpus.importing.store import MAX_SIDE, Source
-from termbank.formats.notes import Notes
+from mcgnn.alignment.texts import Aligned, align_all
+from mcgnn.core.paragraphs import ASIDES
+from termbank.corpus.importing import reading, texts
+from termbank.corpus.importing.matching import Source
+from termbank.corpus.importing.texts import Book
 from termbank.jobs.kinds import Outcome
 from termbank.jobs.running import Run
 
@@ -28,33 +24,14 @@ def run_import(run: Run, upload: str, choices: dict[str, Any]) -> Outcome:
 
 
 def _align(run: Run, books: list[Book]) -> list[Source]:
-    split = [(texts.sentences_of(book.zh, "zh"), texts.sentences_of(book.en, "en")) for book in books]
-    for book, (zh, en) in zip(books, split, strict=True):
-        if long := next((sentence.text for sentence in zh + en if len(sentence.text) > MAX_SIDE), None):
-            cause = _("the sentence that begins “%(start)s” has more than %(limit)d characters")
-            raise InputError(cause % {"start": long[:30], "limit": MAX_SIDE}, file=book.name)
-    aligned = child.call(texts.align_all, split, progress=run.progress, check=run.check)
-    return [_source(book.name, pairs) for book, pairs in zip(books, aligned, strict=True)]
+    sentences = [(book.zh, book.en) for book in books if book.is_translated]
+    aligned = iter(child.call(align_all, sentences, progress=run.progress, check=run.check))
+    return [_source(book, next(aligned)) if book.is_translated else texts.untranslated(book) for book in books]
 
 
-def _source(name: str, aligned: list[texts.Aligned]) -> Source:
-    """Each chapter becomes a document. The chapters are the highest headings of which there are several."""
-    levels = Counter(pair.level for pair in aligned if pair.level)
-    chapter_level = min((level for level, count in levels.items() if count > 1), default=max(levels, default=0))
-    stem = document = PurePath(name).stem[:100]
-    used: Counter[str] = Counter()
-    pairs = []
-    for number, pair in enumerate(aligned, 1):
-        if 0 < pair.level <= chapter_level:
-            document = f"{stem} / {' '.join((pair.zh or pair.en).split())[:120]}"
-            used[document] += 1
-            document += f" ({used[document]})" if used[document] > 1 else ""
-        extra = {"heading": pair.level} if pair.level else {}
-        pairs.append(Pair(pair.zh, pair.en, document=document, labelled=False, extra=extra, line=number))
-    source = Source(
-        name, pairs, Notes(examples=0), scores={number: pair.score for number, pair in enumerate(aligned, 1)}
-    )
-    for pair in aligned:
-        if pair.score < DOUBTFUL:
+def _source(book: Book, aligned: list[Aligned]) -> Source:
+    source = texts.source_of(book, [(pair.zh, pair.en) for pair in aligned], [pair.score for pair in aligned])
+    for pair in source.pairs:
+        if source.scores[pair.line] < DOUBTFUL and pair.extra.get("kind") not in ASIDES:
             source.notes.add(_("Doubtful pairs, to check on the repair page"))
     return source

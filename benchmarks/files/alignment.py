@@ -17,6 +17,7 @@ from mcgnn.alignment import texts
 from mcgnn.alignment.encoder import Encoder
 from mcgnn.alignment.scoring import Floats
 from mcgnn.core.paragraphs import Paragraph
+from mcgnn.text.passages import passage_of, sentences_of
 
 # Gale and Church (1993), table 5 and section 4.
 PRIORS = {(1, 1): 0.89, (1, 0): 0.0099, (2, 1): 0.089, (1, 2): 0.089, (2, 2): 0.011, (0, 1): 0.0099}
@@ -77,13 +78,13 @@ def main() -> None:
     print(f"{len(pairs)} pairs\nseed  length only  embeddings  two-sided only  doubtful  wrong  wrong and doubtful")
     for seed in arguments.seeds:
         made = disturb(pairs, seed)
-        zh, en = texts.sentences_of([Paragraph(made.zh)], "zh"), texts.sentences_of([Paragraph(made.en)], "en")
+        zh, en = sentences_of([Paragraph(made.zh)], "zh"), sentences_of([Paragraph(made.en)], "en")
         aligned = texts.align(zh, en, embed)
-        found = [(pair.zh, pair.en) for pair in aligned]
+        found = [(passage_of(pair.zh, "zh").text, passage_of(pair.en, "en").text) for pair in aligned]
         baseline = f1(made.reference, by_length([s.text for s in zh], [s.text for s in en]))
         two_sided = f1(list(filter(all, made.reference)), list(filter(all, found)))
         right = set(map(squeezed, made.reference))
-        wrong = [pair for pair in aligned if squeezed((pair.zh, pair.en)) not in right]
+        wrong = [pair for pair, sides in zip(aligned, found, strict=True) if squeezed(sides) not in right]
         doubtful, caught = (sum(pair.score < 0.5 for pair in each) for each in (aligned, wrong))
         scores = f"{baseline:11.3f} {f1(made.reference, found):11.3f} {two_sided:15.3f}"
         print(f"{seed:4}  {scores} {doubtful:9} {len(wrong):6} {caught:19}", flush=True)

@@ -24,7 +24,6 @@ with atheris.instrument_imports(include=["termbank", "mcgnn"]):
     from mcgnn.core.errors import InputError
     from mcgnn.core.pairs import SIDES, State
     from mcgnn.core.validation import validate
-    from mcgnn.text import sentences
     from termbank.formats import books
     from termbank.formats.notes import Notes
     from termbank.formats.pairs import registry
@@ -80,6 +79,10 @@ def seeds() -> list[bytes]:
     return [b"\0" + content for content in files] + inside
 
 
+def squeezed(paragraphs: list) -> str:
+    return "".join("".join(paragraph.text for paragraph in paragraphs).split())
+
+
 def read(data: bytes) -> None:
     """The first byte chooses the file's name, or the archive that the rest is put into."""
     choice, file = data[0] % (len(NAMES) + len(OFFICE)) if data else 0, io.BytesIO(data[1:])
@@ -91,10 +94,12 @@ def read(data: bytes) -> None:
                 archive.writestr(path, content)
     with suppress(InputError):
         if (kind := registry.detect(name, file)) == registry.BOOK:
-            for paragraph in books.read(name, file):
-                assert all("".join(sentences.split(paragraph.text, side)) == paragraph.text for side in SIDES)
+            paragraphs = books.read(name, file)
+            for side in SIDES:
+                sentences = books.sentences_of(paragraphs, side)
+                assert squeezed(sentences) == squeezed(paragraphs)
         else:
-            for pair in registry.READERS[kind].read(Input(file)):
+            for pair in registry.FORMATS[kind].read(Input(file)):
                 validate(pair)
 
 

@@ -43,7 +43,7 @@ def reading(path: Path) -> float:
     for _attempt in range(3):
         began = time.process_time()
         with path.open("rb") as file:
-            for _pair in registry.READERS[registry.detect(path.name, file)].read(Input(file)):
+            for _pair in registry.FORMATS[registry.detect(path.name, file)].read(Input(file)):
                 pass
         seconds.append(time.process_time() - began)
     return min(seconds)

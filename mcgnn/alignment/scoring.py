@@ -1,5 +1,6 @@
 """How well a run of Chinese sentences and a run of English ones fit together, on the scale of a log-odds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -24,13 +25,12 @@ class Weights:
     merge: float = 1.5  # for each sentence beyond one a side
     omission: float = 3.0
     paragraph: float = 2.0  # for each paragraph boundary inside a pair
-    heading: float = 6.0  # for merging a heading with body text
     usual_similarity: float = 0.65
     length_ratio: float = 1.0
     caution: float = 2.0  # by how much the scores overstate the odds, for judging doubt
 
     def softened(self) -> "Weights":
-        costs = ("similarity", "length", "merge", "omission", "paragraph", "heading")
+        costs = ("similarity", "length", "merge", "omission", "paragraph")
         return replace(self, **{name: getattr(self, name) / self.caution for name in costs})
 
 
@@ -40,9 +40,7 @@ class Text:
 
     vectors: Floats
     lengths: Floats
-    opens_paragraph: NDArray[np.bool_]
-    closes_paragraph: NDArray[np.bool_]
-    is_heading: NDArray[np.bool_]
+    breaks: Floats  # how many paragraph boundaries the gap after a sentence is worth
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -53,28 +51,28 @@ class Text:
         vectors -= vectors.sum(0) / (len(self) + 20)  # the mean of a few sentences says little
         return replace(self, vectors=_unit(vectors) * np.sqrt(self.lengths, dtype=np.float32)[:, None])
 
+    def part(self, rows: Sequence[int]) -> "Text":
+        return Text(self.vectors[rows], self.lengths[rows], self.breaks[rows])
+
     def coarser(self, factor: int) -> "Text":
         starts = np.arange(0, len(self), factor)
-        none = np.zeros(len(starts), bool)
-        return Text(np.add.reduceat(self.vectors, starts), np.add.reduceat(self.lengths, starts), none, none, none)
+        return Text(np.add.reduceat(self.vectors, starts), np.add.reduceat(self.lengths, starts), np.zeros(len(starts)))
 
     def backwards(self) -> "Text":
-        flags = (self.closes_paragraph, self.opens_paragraph, self.is_heading)
-        return Text(self.vectors[::-1].copy(), self.lengths[::-1], *(each[::-1] for each in flags))
+        return Text(self.vectors[::-1].copy(), self.lengths[::-1], np.roll(self.breaks[::-1], -1))
 
     @cached_property
     def runs(self) -> Floats:
-        """[feature, k, end] for the k sentences before `end`: norm, length, paragraph breaks inside, headings."""
+        """[feature, k, end] for the k sentences before `end`: norm, length, breaks inside."""
         count = len(self)
-        runs = np.ones((4, LONGEST + 1, count + 1))
-        breaks = self.closes_paragraph.astype(float)
-        totals = [np.concatenate([[0], np.cumsum(each)]) for each in (self.lengths, breaks, self.is_heading)]
+        runs = np.ones((3, LONGEST + 1, count + 1))
+        totals = [np.concatenate([[0], np.cumsum(each)]) for each in (self.lengths, self.breaks)]
         sums = np.zeros_like(self.vectors)
         for k in range(1, min(LONGEST, count) + 1):
             sums[k - 1 :] += self.vectors[: count - k + 1]
             runs[0, k, k:] = np.sqrt(np.einsum("nd,nd->n", sums[k - 1 :], sums[k - 1 :])) + 1e-9
             runs[1:, k, k:] = [total[k:] - total[:-k] for total in totals]
-            runs[2, k, k:] -= breaks[k - 1 :]
+            runs[2, k, k:] -= self.breaks[k - 1 :]
         return runs
 
 
@@ -92,19 +90,17 @@ def similarities(zh: Text, en: Text, row: int, columns: Integers) -> Floats:
 
 def scores(zh: Text, en: Text, row: int, columns: Integers, weights: Weights) -> Floats:
     a, b = SHAPES[:, :1], SHAPES[:, 1:]
-    _, zh_length, zh_breaks, zh_headings = zh.runs[:, a, row]
-    _, en_length, en_breaks, en_headings = en.runs[:, b, columns]
+    _, zh_length, zh_breaks = zh.runs[:, a, row]
+    _, en_length, en_breaks = en.runs[:, b, columns]
     fit = similarities(zh, en, row, columns) / weights.usual_similarity - weights.threshold
     # As in Gale and Church (1993), the spread grows with the root of the length; the tails are heavier than theirs.
     zh_length = zh_length * weights.length_ratio
     deviation = (zh_length - en_length) ** 2 / (3 * (zh_length + en_length) + 30)
-    mixed = (zh_headings + en_headings > 0) * (a + b - zh_headings - en_headings)
     total: Floats = (
         weights.similarity * fit
         - weights.length * 3 * np.log1p(deviation / 3)
         - weights.merge * (a + b - 2)
         - weights.paragraph * (zh_breaks + en_breaks)
-        - weights.heading * mixed * (a + b > 2)
     )
     return total
 

@@ -5,7 +5,7 @@ A point (row, column) means that so many Chinese and English sentences are used 
 memory grow linearly.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -30,16 +30,21 @@ Band = tuple[Integers, Integers]  # the first and last column of each row
 class Bead:
     """Which sentences make one pair, and how likely it is to be right, from 0 to 1."""
 
-    zh: range
-    en: range
+    zh: Sequence[int]
+    en: Sequence[int]
     confidence: float
+    closeness: float  # the similarity of its sides, as a share of the usual
 
 
-def align(zh: Text, en: Text, weights: Weights, step: Callable[[], None] = lambda: None) -> list[Bead]:
-    """`step` is called now and then, and may raise to cancel."""
-    zh, en = zh.prepared(), en.prepared()
+def align(zh: Text, en: Text, weights: Weights, step: Callable[[], None]) -> tuple[list[Bead], Weights]:
+    """The pairs of two prepared texts, and the weights as they suit these. `step` is called now and then, to cancel."""
     band = _band(zh, en, step)
     weights = _calibrated(zh, en, _path(zh, en, band, replace(weights, length=0), step), weights)
+    return beads(zh, en, weights, step, band), weights
+
+
+def beads(zh: Text, en: Text, weights: Weights, step: Callable[[], None], band: Band | None = None) -> list[Bead]:
+    band = band or _band(zh, en, step)
     path = _path(zh, en, band, weights, step)
     forward, _moves = _sweep(zh, en, band, weights.softened(), np.logaddexp, step)
     mirrored = (len(en) - band[1][::-1], len(en) - band[0][::-1])
@@ -49,13 +54,14 @@ def align(zh: Text, en: Text, weights: Weights, step: Callable[[], None] = lambd
         through = forward[row][column - band[0][row]] + backward[len(zh) - row][band[1][row] - column]
         return min(float(np.exp(through - forward[-1][-1])), 1.0)
 
-    beads = []
+    found = []
     for start, end in pairwise(path):
-        confidence = min(share_of_paths(*start), share_of_paths(*end))
+        confidence, closeness = min(share_of_paths(*start), share_of_paths(*end)), 0.0
         if start[0] < end[0] and start[1] < end[1]:
-            confidence *= float(np.clip(_similarity(zh, en, start, end) / weights.usual_similarity * 2 - 0.5, 0, 1))
-        beads.append(Bead(range(start[0], end[0]), range(start[1], end[1]), confidence))
-    return beads
+            closeness = _similarity(zh, en, start, end) / weights.usual_similarity
+            confidence *= float(np.clip(closeness * 2 - 0.5, 0, 1))
+        found.append(Bead(range(start[0], end[0]), range(start[1], end[1]), confidence, closeness))
+    return found
 
 
 def _band(zh: Text, en: Text, step: Callable[[], None]) -> Band:

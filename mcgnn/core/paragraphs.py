@@ -28,6 +28,7 @@ class Paragraph(NamedTuple):
     inset: str = ""  # names the note or table that holds it, which another edition may print elsewhere
     label: str = ""  # the number that a word processor prints before the text
     marks: tuple[Mark, ...] = ()
+    number: int = 0  # of the paragraph that a sentence is from
 
     @property
     def in_note(self) -> bool:

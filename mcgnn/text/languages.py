@@ -40,6 +40,7 @@ class Language:
     token: re.Pattern[str]  # the stretches that no term begins or ends inside
     fold_token: Callable[[str], str]
     space: str  # what stands between two words
+    sentence_starts: Callable[[str], list[int]]  # where each sentence but the first begins
 
     def key(self, text: str) -> str:
         """Equal for 韻書 and 韵书, X 杠 and X杠, "Morphemes" and "morpheme", "[+voice]" and "[+ voice]"."""
@@ -63,10 +64,6 @@ class Language:
         """What the model labels: Chinese characters, English words."""
         return units_of(text, self.side, spans)
 
-    def sentence_starts(self, text: str) -> list[int]:
-        """Where each sentence but the first begins."""
-        return sentences.boundaries(text, self.side)
-
 
 @lru_cache(maxsize=65536)
 def _chinese_token(token: str) -> str:
@@ -79,12 +76,15 @@ def _english_token(token: str) -> str:
 
 
 # A word in Latin letters, or any other character.
-CHINESE = Language("zh", re.compile(rf"{_LATIN}(?:{_LATIN}|[{_MARKS}])*|\S[{_MARKS}]*"), _chinese_token, "")
+CHINESE = Language(
+    "zh", re.compile(rf"{_LATIN}(?:{_LATIN}|[{_MARKS}])*|\S[{_MARKS}]*"), _chinese_token, "", sentences.chinese_starts
+)
 # A word, or any other character except a hyphen that joins two words: "-ing" is not "ing".
 ENGLISH = Language(
     "en",
     re.compile(rf"{_LETTER}+(?:[{_MARKS}]+{_LETTER}*)*|(?!(?<=\w)[-\u2010\u2011\u2013]\w)\S[{_MARKS}]*"),
     _english_token,
     " ",
+    sentences.english_starts,
 )
 LANGUAGES: dict[Side, Language] = {"zh": CHINESE, "en": ENGLISH}

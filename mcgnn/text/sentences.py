@@ -1,61 +1,99 @@
-"""Cutting a paragraph into sentences."""
+"""Where the sentences of a paragraph begin."""
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
+from mcgnn.core import han
 from mcgnn.core.pairs import Side
 
 MAX_ENCLOSED = 240  # a bracket or quotation left open for longer than this does not hold sentences together
+SUBSTANTIAL = 40  # letters: a quotation is cut between two sentences of this length
 
 _OPENERS = "“‘「『（(《[【"
 _CLOSERS = "”’」』）)》]】"
 _CLOSING = re.escape(_CLOSERS + "\"'")
 _MARKS = re.compile(f'[{re.escape(_OPENERS + _CLOSERS)}"]')
-_FOOTNOTE = r"(?:\[\d{1,3}\]|[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3})?"
-_ENDS: dict[Side, re.Pattern[str]] = {
-    "zh": re.compile(
-        rf"(?:[。！？｡]|(?<=[\u3400-\u9fff])[!?．.](?![\dA-Za-z.]))[。！？!?]*[{re.escape(_CLOSERS)}]*{_FOOTNOTE}\s*"
-    ),
-    "en": re.compile(rf"(?<![.!?…])[.!?…]++[{_CLOSING}]*+{_FOOTNOTE}\s+"),
-}
+_NUMBERS = r"[1-9]\d{0,2}(?:[,，–-] ?\d{1,3}){0,9}"
+_CALL = rf"(?:[\[［〔](?:{_NUMBERS}|[a-z])[\]］〕]|[⁰¹²³⁴⁵⁶⁷⁸⁹†‡]{{1,3}}|[①-⑳](?=[\s（(]|\Z))"
+# What follows a number that counts something, and so begins a sentence, unless it is only the start of another word.
+_COUNTED = (
+    r"(?!名[词称]|个[别人体]|部分|本[书章文节研]|分[析布别类]|位[于置]|对[于比]|次要|条件|种类|类[型似]|多[数种]|声[调母]"
+    r"|[成组]分|组[合成]|周[知期]|时[间态]|人[们类称]|例[如句]|代[词表]|日[语本常]|句[法子]|字[母形典]|层[次级]|至于|同)"
+    r"[年月日号时点分秒周天岁世代个位名人种类项条例次遍本部篇章节页行句字组对层级声调度倍成万亿千百多余至到家所份张只件米克元]"
+)
+_BARE_CALL = rf"{_NUMBERS}(?= ?(?!{_COUNTED})(?:[{han.RANGES}“《]|[A-Z][A-Za-z])|\s*\Z)"
+_CHINESE_END = re.compile(
+    rf"(?P<stop>(?:[。！？｡]|(?<=[{han.RANGES}])[!?．.](?![\dA-Za-z.]))[。！？!?]*[{re.escape(_CLOSERS)}]*)"
+    rf"(?:{_CALL}+|{_BARE_CALL})?\s*"
+)
+_ENGLISH_END = re.compile(
+    rf"(?P<stop>(?<![.!?…])[.!?…]++[{_CLOSING}]*+)(?:(?:{_CALL}+|(?<!\d\.)(?P<call>{_NUMBERS})|\*)?\s+"
+    r"|(?<=[a-z]{3}\.)(?=(?:The|This|These|In|It|We|However)\b,? [a-z]))"
+)
 _CLAUSES = re.compile(rf"[。！？，；：、][{re.escape(_CLOSERS)}]*\s*|[.!?,;:][{_CLOSING}]*\s+")
 _LAST_WORD = re.compile(r"[^\s(\[“‘\"'/–—-]*\Z")
-_NEXT_WORD = re.compile(rf"[{re.escape(_OPENERS)}\"'*?#]*(\w*)")
+_NEXT_WORD = re.compile(rf"[{re.escape(_OPENERS)}\"'*?#]*(\w*(?:-\w+)?)")
 _NUMBERING = re.compile(r"\s*(?:(?:[(（]\d+[a-z]?[)）]|\d+(?:\.\d+)*\.|[a-zA-Z]\.|[ivxIVX]+\.)\s*)+")
 _EXAMPLE = re.compile(r"\(\d+[a-z]?\)|[a-h]\. ")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)*[^\W\d_]")
-_NEVER_LAST = re.compile(r"e\.g|i\.e|cf|viz|vs|mrs?|ms|dr|prof|st|mt|resp|approx|esp|incl|lit|trans|eds?", re.I)
+_NEVER_LAST = re.compile(r"e\.g|i\.e|cf|viz|vs|mrs?|ms|dr|prof|st|mt|resp|approx|esp|incl|lit|trans|eds?")
 _BEFORE_NUMBER = re.compile(
-    r"al|pp?|ff|nos?|vols?|figs?|ch|chap|sec|sect|tab|exx?|fn|eq|ca?|ibid|cit|jan|feb|aug|sept?|oct|nov|dec", re.I
+    r"al|pp?|ff|nos?|vols?|figs?|ch|chap|sec|sect|tab|exx?|fn|eqs?|ca?|ibid|cit|refs?|suppl|jan|feb|aug|sept?|oct|nov|dec"
 )
-_LETTERED = re.compile(r"\b(?:appendix|chapter|class|example|figure|group|part|section|table|type|an?) [A-Z]\Z", re.I)
+_SHORTENED = re.compile(r"ibid|masc|neut|sing|plur|pers|pres|perf|impf|part|pass|intr|intrans|coll|colloq|dial|orig")
+_LETTERED = re.compile(
+    r"\b(?:appendix|chapter|class|example|figure|group|part|(?:sub)?section|table|type|page|vitamin|condition|principle"
+    r"|rule|node|category|feature|variable|element|speaker|language|an?) [A-Z]\Z",
+    re.IGNORECASE,
+)
 _STARTERS = re.compile(
     "A|An|The|This|That|These|Those|There|It|Its|In|If|As|For|But|However|So|Thus|We|He|She|They|When|While|Since"
-    "|Such|On|One|To|Here|Hence|Therefore|Furthermore|Both|All|With|What|See"
+    "|Such|On|One|To|Here|Hence|Therefore|Furthermore|Both|All|With|What|See|Although|Because|Moreover|Instead|Note"
+    "|By|At|After|Before|Each|Some|Many|Most|Other|Another|Their|Our|Which|How|Why|Now|Then|Yet|Also|According|From"
 )
+_GOES_ON = re.compile("[，、；：,;]|[的吗呢]|是(?!否)|[和与](?!此)|或(?!许)|等(?!到)|[中里][的，]|这[一句个种类]")
 
 
-def split(text: str, side: Side) -> list[str]:
-    """The sentences, with the white space between them at the end of each, so that they add up to the text."""
-    return [text[start:end] for start, end in pairwise([0, *boundaries(text, side), len(text)]) if start < end]
-
-
-def boundaries(text: str, side: Side) -> list[int]:
+def chinese_starts(text: str) -> list[int]:
     """Where each sentence but the first begins."""
-    enclosed = {at for start, end in _enclosures(text) for at in range(start + 1, end + 1)}
+    enclosures = list(_enclosures(text))
+    held = _held_together(text, enclosures)
+    opener_of = {end: start for start, end in enclosures}
+    found = []
+    for end in _CHINESE_END.finditer(text):
+        stop, at = end.end("stop"), end.end()
+        if stop in opener_of and text[stop] == '"':
+            stop, at = stop + 1, stop + 1 + _spaces(text, stop + 1)
+        if at < len(text) and stop not in held and _ends_chinese(text, end["stop"][0], opener_of.get(stop - 1), at):
+            found.append(at)
+    return found
+
+
+def english_starts(text: str) -> list[int]:
+    """Where each sentence but the first begins."""
+    held = _held_together(text, list(_enclosures(text)))
     found = [0]
-    for end in _ENDS[side].finditer(text):
-        at = end.start() + len(end[0].rstrip())
-        if end.end() == len(text) or at in enclosed:
-            continue
-        if _ends_chinese(text, end) if side == "zh" else _ends_english(text, end, found[-1]):
+    for end in _ENGLISH_END.finditer(text):
+        if end.end() < len(text) and end.end("stop") not in held and _ends_english(text, end, found[-1]):
             found.append(end.end())
     return found[1:]
 
 
+def boundaries(text: str, side: Side) -> list[int]:
+    return chinese_starts(text) if side == "zh" else english_starts(text)
+
+
 def clause_boundaries(text: str) -> list[int]:
     return [found.end() for found in _CLAUSES.finditer(text) if found.end() < len(text)]
+
+
+def letters(text: str) -> float:
+    """A length by which the two languages compare: a translation has 3.3 letters for each character."""
+    return len(text) + 2.3 * len(han.HAN.findall(text))
+
+
+def _spaces(text: str, at: int) -> int:
+    return len(text[at : at + 20]) - len(text[at : at + 20].lstrip())
 
 
 def _enclosures(text: str) -> Iterator[tuple[int, int]]:
@@ -73,26 +111,52 @@ def _enclosures(text: str) -> Iterator[tuple[int, int]]:
             yield start, at
 
 
-def _ends_chinese(text: str, end: re.Match[str]) -> bool:
+def _held_together(text: str, enclosures: list[tuple[int, int]]) -> set[int]:
+    """The places where no sentence ends: all of a title or an aside, and the two ends of a quotation."""
+    held: set[int] = set()
+    for start, end in enclosures:
+        first, last = end, end
+        if text[start] in '“「"' or (text[start] in "(（" and text[end - 1] in ".。"):
+            reach = int(SUBSTANTIAL * (end - start) / letters(text[start:end]))
+            first, last = min(start + reach, end), max(end - reach, start + 1)
+        held.update(range(start + 1, first + 1), range(last, end + 1))
+    return held
+
+
+def _ends_chinese(text: str, stop: str, opener: int | None, at: int) -> bool:
     """A quotation may be part of a longer sentence: “你好吗？”是问句。"""
-    following = text[end.end()]
-    if following in "，、；：,;":
-        return False
-    quoted = any(closer in end[0] for closer in _CLOSERS)
-    return not quoted or (end[0][0] == "。" and following not in "的是和与或中等吗呢")
+    if opener is None:
+        return text[at] not in "，、；：,;"
+    introduced = opener > 0 and text[opener - 1] in "：:"
+    if goes_on := _GOES_ON.match(text, at):
+        return introduced and goes_on[0][0] == "这"
+    return stop in "。." or introduced
 
 
 def _ends_english(text: str, end: re.Match[str], start: int) -> bool:
     after = text[end.end() : end.end() + 40]
     following = found[1] if (found := _NEXT_WORD.match(after)) else ""
-    word = found[0] if (found := _LAST_WORD.search(text[max(start, end.start() - 20) : end.start()])) else ""
+    before = text[max(start, end.start() - 30) : end.start()]
+    word = found[0] if (found := _LAST_WORD.search(before)) else ""
     if end.end() - start < 30 and _NUMBERING.fullmatch(text, start, end.end()):
         return False
-    if end[0].rstrip() == ".":
-        if _NEVER_LAST.fullmatch(word) or (_BEFORE_NUMBER.fullmatch(word) and not following.isalpha()):
+    usual = word if word.isupper() and len(word) > 1 else word.lower()  # MRS is no Mrs
+    if end["call"] and (len(word) < 2 or _BEFORE_NUMBER.fullmatch(usual)):  # p.12, Fig.3
+        return usual == "al" and bool(_STARTERS.fullmatch(following))
+    if end["stop"] == ".":
+        if _NEVER_LAST.fullmatch(usual) or (_BEFORE_NUMBER.fullmatch(usual) and not following.isalpha()):
             return False
-        if _LETTERED.search(text[max(0, end.start() - 20) : end.start()]):
+        if _LETTERED.search(before) or re.search(r"\b[a-z]+ [i-oq-z]\Z", before):
             return not following[:1].islower()
         if word == "al" or _DOTTED.fullmatch(word):  # an initial or U.S., which may also end the sentence
             return bool(_STARTERS.fullmatch(following)) and not after.startswith(f"{following}.")
-    return bool(_EXAMPLE.match(after)) or not following[:1].islower()
+    if _EXAMPLE.match(after) or not following[:1].islower():
+        return True
+    return end["stop"] == "." and _is_whole(word, following)
+
+
+def _is_whole(word: str, following: str) -> bool:
+    """Whether a full stop before a small letter ends a sentence, as before c-structure or mRNA, or shortens a word."""
+    if word in ("etc", "") or _SHORTENED.fullmatch(word) or following in ("and", "or", "of", "is", "are"):
+        return False
+    return not word.isalpha() or len(word) > (4 if word.istitle() else 3) or not following.islower() or "-" in following

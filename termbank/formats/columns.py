@@ -9,9 +9,10 @@ from itertools import chain, islice
 from django.utils.translation import gettext as _
 
 from mcgnn.core.errors import InputError
+from mcgnn.core.han import HAN
 from mcgnn.core.pairs import SIDES, Side
 from mcgnn.text.folding import fold
-from termbank.formats.languages import HAN, LATIN, side_of_tag, side_of_text
+from termbank.formats.languages import LATIN, side_of_tag, side_of_text
 from termbank.formats.tables import Row
 
 SAMPLE = 60

@@ -53,7 +53,7 @@ def whole(file: IO[bytes]) -> str:
     with opened(file) as stream:
         text = stream.read(MAX_BOOK + 1)
     if len(text) > MAX_BOOK:
-        raise InputError(_("a text to align has at most %(limit)d characters; split it") % {"limit": MAX_BOOK})
+        raise InputError(_("the text has more than %(limit)d characters; split it") % {"limit": MAX_BOOK})
     check_storable(_("the file"), text)
     return text
 

@@ -33,14 +33,15 @@ def parse(data: bytes) -> Element:
     return root
 
 
-def elements(file: IO[bytes], names: Collection[str]) -> Iterator[Element]:
+def elements(file: IO[bytes], names: Collection[str], emptying: str = "") -> Iterator[Element]:
     """Each outermost element with one of these local names, whole, with its ancestors' attributes and `sourceline`.
 
     An element is emptied when the next is asked for, so take what you need from it at once.
+    The content of those named by `emptying`, such as an embedded file, never reaches the parser and may have any size.
     """
     wanted: Element | None = None
     depth = began = 0
-    for event, element, read in _events(file):
+    for event, element, read in _events(file, emptying):
         if event == "start":
             depth += 1
             if depth > MAX_DEPTH:
@@ -94,15 +95,14 @@ def attribute(text: str) -> str:
     return saxutils.quoteattr(ILLEGAL.sub("\ufffd", text))
 
 
-def _events(file: IO[bytes]) -> Iterator[tuple[str, Element, int]]:
+def _events(file: IO[bytes], emptying: str = "") -> Iterator[tuple[str, Element, int]]:
     """Each start and end, with the number of bytes read so far."""
     parser = etree.XMLPullParser(
         ("start", "end"), resolve_entities=False, no_network=True, load_dtd=False, remove_comments=True, remove_pis=True
     )
-    file.seek(0)
     read = last_event = 0
     try:
-        for block in iter(partial(file.read, 1 << 15), b""):
+        for block in _blocks(file, emptying):
             parser.feed(block if read else block.lstrip(b" \t\r\n"))
             read += len(block)
             for event, element in parser.read_events():
@@ -122,6 +122,28 @@ def _events(file: IO[bytes]) -> Iterator[tuple[str, Element, int]]:
             ) from None
         cause = _("the XML is not well formed or is cut short (%(cause)s)") % {"cause": error.msg}
         raise InputError(cause, line=error.lineno) from None
+
+
+def _blocks(file: IO[bytes], emptying: str) -> Iterator[bytes]:
+    """Of the content that is passed over only the line ends stay, so that lines keep their numbers."""
+    file.seek(0)
+    opening, closing = re.compile(rb"<%s\b[^<>]*(?<!/)>" % emptying.encode()), f"</{emptying}".encode()
+    inside, held = False, b""
+    for block in iter(partial(file.read, 1 << 15), b""):
+        block, held = held + block, b""
+        if emptying and (last := block.rfind(b"<", -200)) > block.rfind(b">"):
+            block, held = block[:last], block[last:]  # a tag is never cut in two
+        while block:
+            if inside:
+                content, found, rest = block.partition(closing)
+                inside, block = not found, found + rest
+                yield b"\n" * content.count(b"\n")
+            else:
+                tag = opening.search(block) if emptying else None
+                inside, end = bool(tag), tag.end() if tag else len(block)
+                yield block[:end]
+                block = block[end:]
+    yield held
 
 
 def _refuse_entities(root: Element) -> None:

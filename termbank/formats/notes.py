@@ -19,6 +19,13 @@ class Notes:
         if place and len(self.places[remark]) < self.examples:
             self.places[remark].append(_("line %d") % place if isinstance(place, int) else place[:60])
 
+    def include(self, other: "Notes", name: str = "") -> None:
+        """Those of another file, which is named unless these are about it anyway."""
+        for remark, count in other.counts.items():
+            own = f"{remark} ({name})" if name else remark
+            self.counts[own] += count
+            self.places[own] += other.places[remark]
+
     def lines(self) -> list[str]:
         lines = []
         for remark, count in self.counts.items():

@@ -3,13 +3,16 @@
 import codecs
 import csv
 import re
+import zipfile
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from typing import IO, Any
 
 from django.utils.translation import gettext as _
+from lxml import etree
 
 from mcgnn.core.errors import UserError
 
@@ -46,6 +49,20 @@ def write_csv(out: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[Val
 def write_xlsx(out: IO[bytes], sheets: Iterable[Sheet]) -> None:
     """Rows that do not fit a sheet go on in another."""
     book = _openpyxl().Workbook(write_only=True)
+    try:
+        _fill(book, sheets)
+        # Not book.save, which on a full disk leaves its archive open, to fail again as the program ends.
+        with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+            import_module("openpyxl.writer.excel").ExcelWriter(book, archive).write_data()
+    except etree.SerialisationError as error:  # from the sheets' temporary files
+        raise OSError(_("The workbook could not be written. The disk may be full.")) from error
+    finally:
+        for page in book.worksheets:
+            with suppress(Exception):  # it is closed already, or has just failed
+                page.close()
+
+
+def _fill(book: Any, sheets: Iterable[Sheet]) -> None:
     wrapped = _openpyxl().styles.Alignment(wrap_text=True, vertical="top")
     for sheet in sheets:
         page = _page(book, sheet)
@@ -57,7 +74,6 @@ def write_xlsx(out: IO[bytes], sheets: Iterable[Sheet]) -> None:
             for at in wide:
                 cells[at].alignment = wrapped
             page.append(cells)
-    book.save(out)
 
 
 def from_csv_cell(text: str) -> str:

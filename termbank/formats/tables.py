@@ -36,18 +36,17 @@ class Table(NamedTuple):
     hidden: bool = False
 
 
-def read(file: IO[bytes], *, hidden: bool = False) -> Iterator[Table]:
+def read(file: IO[bytes], *, hidden: bool = False, notes: Notes | None = None) -> Iterator[Table]:
     """The sheets of a workbook, the tables of a document, or the one table of separated text, as the content shows.
 
     A cell that is merged downwards is repeated in each row. One that is merged across stays in its first column.
+    `notes` takes what is not read of a document.
     """
     if workbooks.is_workbook(file):
         for name, is_hidden, rows in workbooks.sheets(file, hidden):
             yield Table(name, _filled(rows), hidden=is_hidden)
     elif is_document(file):
-        grids = (block for block in books.blocks_of("", file, Notes()) if isinstance(block, Grid))
-        for number, grid in enumerate(grids, 1):
-            yield Table(_("Table %(number)d") % {"number": number}, _filled(_grid_rows(grid)))
+        yield from _document_tables(file, notes or Notes())
     else:
         separator = separator_of(file) or "\t"
         yield Table("", _filled(_text_rows(file, separator)), separator)
@@ -123,6 +122,16 @@ def _row(line: int, cells: list[str]) -> Row:
     return Row(
         line, ["" if at in errors else spreadsheets.from_csv_cell(cell) for at, cell in enumerate(cells)], errors
     )
+
+
+def _document_tables(file: IO[bytes], notes: Notes) -> Iterator[Table]:
+    number = 0
+    for block in books.blocks_of("", file, notes):
+        if isinstance(block, Grid):
+            number += 1
+            yield Table(_("Table %(number)d") % {"number": number}, _filled(_grid_rows(block)))
+        elif block.text.strip():
+            notes.add(_("Paragraphs outside the tables left out"), block.text.strip()[:20])
 
 
 def _grid_rows(grid: Grid) -> Iterator[Row]:

@@ -1,10 +1,11 @@
-"""What an upload holds, shown before it is imported."""
+"""What an upload holds, and whatever its import would refuse, shown before it is imported."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import IO
 
+from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
 from mcgnn.core import pairs as core
@@ -12,7 +13,9 @@ from mcgnn.core.errors import InputError
 from mcgnn.core.paragraphs import Paragraph
 from mcgnn.core.validation import check_storable
 from termbank import taxonomy
-from termbank.corpus.importing import reading
+from termbank.corpus.importing import reading, store, texts
+from termbank.corpus.importing.matching import Source
+from termbank.corpus.importing.reading import Choices
 from termbank.files import uploads
 from termbank.formats import books
 from termbank.formats.pairs import registry, table
@@ -21,7 +24,6 @@ from termbank.models import Upload
 
 SHOWN = 5
 MAX_LABELS = 200
-COUNTED = 5000  # pairs of a file without labels
 
 Stretch = tuple[str, core.Span | None]  # some of a side's text, and the span that it is
 
@@ -32,80 +34,109 @@ class Columns:
     chosen: Mapping[str, int]  # by side
 
 
-@dataclass(frozen=True)
+@dataclass
 class FilePreview:
     name: str
     format: str = ""
     error: str = ""
     rows: list[dict[core.Side, list[Stretch]]] = field(default_factory=list)
-    count: int | None = None  # unknown for a long file that has no labels to look for
+    count: int = 0  # of pairs, or of a text's paragraphs
     labelled: bool = False
+    has_ids: bool = False
     unknown_labels: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     columns: Columns | None = None
     paragraphs: list[Paragraph] = field(default_factory=list)
-    language: str = ""  # of a text to align: a side, or `books.BOTH`
+    language: str = ""  # of a running text: a side, or `books.BOTH`
 
 
-def preview(upload: Upload, columns: Mapping[int, Mapping[str, int]] | None = None) -> list[FilePreview]:
-    """`columns` overrules what is found in tables: by the number of the file, a column's number for each side."""
-    previews = []
-    for number, name in enumerate(uploads.names(upload)):
+@dataclass
+class Preview:
+    """`mismatch` is why the texts make no books. `refusal` is the corpus's, so that another name may avoid it."""
+
+    files: list[FilePreview]
+    books: list[texts.Book] = field(default_factory=list)
+    mismatch: str = ""
+    refusal: str = ""
+
+    @property
+    def blocked(self) -> bool:
+        return bool(self.mismatch) or any(file.error for file in self.files)
+
+
+def preview(upload: Upload, choices: Choices) -> Preview:
+    """Each file is read once, to its end."""
+    found = Preview([FilePreview(name) for name in uploads.names(upload)])
+    running: list[texts.Text] = []
+    sources = _sources(upload, choices, found.files, running)
+    try:
+        reading.target(upload.user, choices.corpus)
+        store.rehearse(choices.corpus, sources)
+    except (InputError, PermissionDenied) as error:
+        found.refusal = str(error)
+    for _source in sources:  # those after a refusal are still shown
+        pass
+    try:
+        found.books = texts.books_of(running)
+    except InputError as error:
+        found.mismatch = str(error)
+    if found.blocked:
+        found.refusal = ""
+    return found
+
+
+def _sources(upload: Upload, choices: Choices, files: list[FilePreview], running: list[texts.Text]) -> Iterator[Source]:
+    for number, shown in enumerate(files):
         with uploads.opened(upload, number) as file:
             try:
-                previews.append(_preview(name, file, (columns or {}).get(number, {})))
+                kind = registry.detect(shown.name, file)
+                if kind == registry.BOOK:
+                    running.append(_text(shown, file))
+                    continue
+                shown.format = _(registry.FORMATS[kind].title)
+                shown.columns = _columns(choices.input(number, file)) if kind == "table" else None
             except InputError as error:
-                previews.append(FilePreview(name, error=str(error)))
-    return previews
+                shown.error = str(error)
+                continue
+            source = choices.input(number, file)
+            pairs = _watched(shown, registry.FORMATS[kind].read(source), choices, source)
+            yield Source(shown.name, reading.as_chosen(pairs, choices, source))
+            for _pair in pairs:  # those that a refusal left unread
+                pass
+            shown.notes = source.notes.lines()
 
 
-def translations(files: list[FilePreview]) -> tuple[list[tuple[str, str]], str]:
-    """The names of the texts that would be aligned with each other, or else why they cannot be."""
-    texts = [(file.name, file.language) for file in files if file.language]
-    try:
-        return [(texts[zh][0], texts[en][0]) for zh, en in reading.pair_up(texts) if zh != en], ""
-    except InputError as error:
-        return [], str(error)
+def _text(shown: FilePreview, file: IO[bytes]) -> texts.Text:
+    text = texts.read(shown.name, file)
+    shown.format, shown.language = _(books.format_of(shown.name, file)), text.language
+    shown.count, shown.notes = len(text.paragraphs), text.notes.lines()
+    shown.paragraphs = [Paragraph(each.text[:300], each.level) for each in text.paragraphs[:SHOWN]]
+    return text
 
 
-def _preview(name: str, file: IO[bytes], chosen: Mapping[str, int]) -> FilePreview:
-    kind = registry.detect(name, file)
-    if kind == registry.BOOK:
-        paragraphs = books.read(name, file)
-        shown = [Paragraph(text[:300], level) for text, level, *_rest in paragraphs[:SHOWN]]
-        return FilePreview(
-            name, _("Text to align"), paragraphs=shown, count=len(paragraphs), language=books.language_of(paragraphs)
-        )
-    source = Input(file, columns=chosen)
-    first: list[core.Pair] = []
-    labels: Counter[str] = Counter()
-    count, labelled = 0, False
-    for count, record in enumerate(registry.READERS[kind].read(source), 1):
-        try:
-            check_storable("the pair", record.zh + record.en + "".join(span.category for span in record.spans))
-        except InputError as error:
-            raise error.at(line=record.line) from None
-        if count <= SHOWN:
-            first.append(record)
-        labels.update(span.category for span in record.spans if span.category in labels or len(labels) < MAX_LABELS)
-        labelled |= record.labelled
-        if count == COUNTED and kind in ("table", "tmx", "xliff") and not labelled:
-            count = 0
-            break
-    if not first:
-        raise InputError(_("the file holds no sentence pairs"))
+def _watched(shown: FilePreview, pairs: Iterator[core.Pair], choices: Choices, source: Input) -> Iterator[core.Pair]:
+    """Fills in `shown` as the pairs go by. Labels that someone has yet to map are no reason to refuse them."""
     categories = taxonomy.load()
-    unknown = {label: n for label, n in labels.most_common(MAX_LABELS) if label and not categories.code_for(label)}
-    return FilePreview(
-        name=name,
-        format=_(registry.READERS[kind].title),
-        rows=[_row(pair.with_spans(categories.update(pair.spans))) for pair in first],
-        count=count or None,
-        labelled=labelled,
-        unknown_labels=Counter(unknown),
-        notes=source.notes.lines(),
-        columns=_columns(Input(file, columns=chosen)) if kind == "table" else None,
-    )
+    try:
+        for pair in pairs:
+            try:
+                check_storable("the pair", pair.zh + pair.en + "".join(span.category for span in pair.spans))
+            except InputError as error:
+                raise error.at(line=pair.line) from None
+            shown.count += 1
+            shown.labelled |= pair.labelled
+            shown.has_ids |= bool(pair.id)
+            if shown.count <= SHOWN:
+                shown.rows.append(_row(pair.with_spans(categories.update(pair.spans))))
+            unknown = [span.category for span in pair.spans if span.category and not categories.code_for(span.category)]
+            known = shown.unknown_labels
+            known.update(label for label in unknown if label in known or len(known) < MAX_LABELS)
+            unmapped = {label: "" for label in unknown if label not in choices.labels}
+            yield reading.relabelled(pair, unmapped, Input(source.file)) if unmapped else pair
+        if not shown.count:
+            raise InputError(_("the file holds no sentence pairs"))
+    except InputError as error:
+        shown.error = str(error)
 
 
 def _row(pair: core.Pair) -> dict[core.Side, list[Stretch]]:

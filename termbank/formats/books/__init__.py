@@ -8,24 +8,33 @@ from pathlib import PurePath
 from typing import IO
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from mcgnn.core.errors import InputError
 from mcgnn.core.pairs import Side
-from mcgnn.core.paragraphs import Paragraph
+from mcgnn.core.paragraphs import ASIDES, CODE, Paragraph
+from mcgnn.text import passages
 from termbank.formats import archives, decoding
-from termbank.formats.books import epub, html, markdown, plain, structure, word
+from termbank.formats.books import asides, epub, html, markdown, pdf, plain, structure, word
 from termbank.formats.books.blocks import Block, paragraphs_of
 from termbank.formats.languages import side_of_text
 from termbank.formats.notes import Notes
 
 BOTH = "both"
-DOCX, EPUB, HTML, MARKDOWN, TEXT = "DOCX", "EPUB", "HTML", "Markdown", "text"
+DOCX, PDF, EPUB, HTML, MARKDOWN, TEXT = "DOCX", "PDF", "EPUB", "HTML", "Markdown", gettext_noop("Plain text")
 
 _HTML = re.compile(r"(?is)\s*+(?:<\?xml[^>]*>\s*+|<!--.*?-->\s*+)*+<(?:!DOCTYPE html|html|head|body|meta|table)\b")
 
 
+def is_pdf(file: IO[bytes]) -> bool:
+    file.seek(0)
+    return file.read(1024).lstrip(b"\xef\xbb\xbf\r\n\0 ").startswith(b"%PDF-")
+
+
 def format_of(name: str, file: IO[bytes]) -> str:
     """The content decides; the name's extension settles what it leaves open."""
+    if is_pdf(file):
+        return PDF
     if archives.is_zip(file):
         members = archives.members(file)
         if any(map(word.MAIN_PART.fullmatch, members)):
@@ -43,8 +52,8 @@ def format_of(name: str, file: IO[bytes]) -> str:
 
 def blocks_of(name: str, file: IO[bytes], notes: Notes) -> Iterable[Block]:
     kind = format_of(name, file)
-    if kind in (DOCX, EPUB):
-        return word.read(file, notes) if kind == DOCX else epub.read(file, notes)
+    if read_bytes := {DOCX: word.read, PDF: pdf.read, EPUB: epub.read}.get(kind):
+        return read_bytes(file, notes)
     text = decoding.whole(file)
     if kind == HTML:
         return html.read({name: html.parse(text)}, notes)
@@ -53,23 +62,37 @@ def blocks_of(name: str, file: IO[bytes], notes: Notes) -> Iterable[Block]:
 
 def read(name: str, file: IO[bytes], notes: Notes | None = None) -> list[Paragraph]:
     """`notes` takes what is not read."""
-    paragraphs = map(Paragraph.stripped, paragraphs_of(blocks_of(name, file, notes or Notes())))
-    filled = [paragraph for paragraph in paragraphs if any(map(str.isalnum, paragraph.text))]
-    if not filled:
+    notes = notes or Notes()
+    paragraphs = (
+        each if each.kind == CODE else each.stripped() for each in paragraphs_of(blocks_of(name, file, notes))
+    )
+    filled = [each for each in paragraphs if any(map(str.isalnum, each.text)) or (each.kind and each.text.strip())]
+    if not (found := structure.recognised(filled, notes)):
         raise InputError(_("the file holds no text"))
-    return structure.recognise(filled)
+    return found
+
+
+def sentences_of(paragraphs: list[Paragraph], side: Side) -> list[Paragraph]:
+    """An example, a formula, a piece of code or an entry of the bibliography counts as one sentence."""
+    return passages.sentences_of(asides.marked(paragraphs, side), side)
 
 
 def language_of(paragraphs: list[Paragraph]) -> str:
     """The side that a text is, or `BOTH` if the paragraphs take turns."""
-    sides = [side_of_text(paragraph.text[:2000]) for paragraph in paragraphs]
+    prose = [
+        paragraph
+        for paragraph, listed in zip(paragraphs, asides.in_bibliography(paragraphs), strict=True)
+        if not (listed or paragraph.kind in ASIDES or paragraph.in_note)
+    ] or paragraphs
+    sides = [side_of_text(paragraph.text[:2000]) for paragraph in prose]
     size: Counter[Side | None] = Counter()
-    for paragraph, side in zip(paragraphs, sides, strict=True):
+    for paragraph, side in zip(prose, sides, strict=True):
         size[side] += len(paragraph.text)
     turns = sum(1 for _run in groupby(filter(None, sides)))
-    if size["zh"] * 12 < size["en"]:  # a translation has about three letters for each character
-        return "en"
-    return BOTH if size["en"] > size["zh"] and (turns == 2 or turns * 4 > len(paragraphs)) else "zh"
+    # A translation has about three letters for each character.
+    if size["zh"] < size["en"] <= size["zh"] * 12 and (turns == 2 or turns * 4 > len(prose)):
+        return BOTH
+    return "en" if size["zh"] * 6 < size["en"] else "zh"
 
 
 def separate(paragraphs: list[Paragraph]) -> tuple[list[Paragraph], list[Paragraph]]:

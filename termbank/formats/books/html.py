@@ -180,7 +180,7 @@ class _Reader:
             last = piece.text[-1:] or last
         text = joined([setting.like, *pieces])
         if text.text.strip():
-            yield from lines.split(text) if text.kind == CODE else lines.by_language(lines.split(text))
+            yield from lines.of_code(text) if text.kind == CODE else lines.by_language(lines.split(text))
 
     def _table(self, table: Element, setting: _Setting) -> Iterator[Block]:
         for caption in table.iterfind("caption"):

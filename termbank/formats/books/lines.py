@@ -80,6 +80,11 @@ def split(paragraph: Paragraph) -> list[Paragraph]:
     return [paragraph.cut(start, end) for start, end in zip([0, *ends], [*ends, len(paragraph.text)], strict=True)]
 
 
+def of_code(paragraph: Paragraph) -> list[Paragraph]:
+    """Its lines, with their indents."""
+    return [line.without(len(line.text.rstrip()), len(line.text)) for line in split(paragraph)]
+
+
 def by_language(
     lines: Iterable[Paragraph], join: Callable[[Iterable[Paragraph]], Paragraph] | None = None
 ) -> Iterator[Paragraph]:

@@ -108,7 +108,7 @@ class _Reader:
             kind = FORMULA
         text = joined(self._pieces(element, self.styles.hides(element)))
         text = text._replace(level=self.styles.level(element), kind=kind, label=label)
-        yield from lines.split(text) if kind == CODE else lines.by_language(lines.split(text))
+        yield from lines.of_code(text) if kind == CODE else lines.by_language(lines.split(text))
         for box in _outermost(element, f"{W}txbxContent"):
             yield from self.blocks(box)
 

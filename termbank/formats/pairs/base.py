@@ -22,7 +22,7 @@ class Input:
 
 
 @dataclass(frozen=True)
-class Reader:
+class Format:
     """`read` streams, gives each pair its line, and raises `InputError`. Storing a pair validates it."""
 
     title: str
@@ -30,10 +30,9 @@ class Reader:
 
 
 @dataclass(frozen=True)
-class Writer:
+class Writable(Format):
     """`write` streams, and notes each pair of which it cannot hold everything. `use` says what it is good for."""
 
-    title: str
     use: str
     extension: str
     media_type: str

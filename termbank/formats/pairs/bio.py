@@ -10,7 +10,7 @@ from mcgnn.core import bio
 from mcgnn.core.pairs import Pair
 from termbank.formats import decoding
 from termbank.formats.notes import Notes
-from termbank.formats.pairs.base import Input, Reader, Writer, note_mixed_sources, note_other_keys
+from termbank.formats.pairs.base import Input, Writable, note_mixed_sources, note_other_keys
 
 MEDIA_TYPE = "text/plain; charset=utf-8"
 
@@ -26,12 +26,17 @@ def write(pairs: Iterable[Pair], out: IO[bytes], notes: Notes, *, composite: boo
         out.writelines(block.encode() for block in bio.write([pair], composite=composite))
 
 
-READER = Reader("BIO", read)
-WRITER = Writer(
-    "BIO + align_id", gettext_noop("One character or word a line, for training taggers."), "bio", MEDIA_TYPE, write
+FORMAT = Writable(
+    "BIO + align_id",
+    read,
+    gettext_noop("One character or word a line, for training taggers."),
+    "bio",
+    MEDIA_TYPE,
+    write,
 )
-COMPOSITE_WRITER = Writer(
+COMPOSITE = Writable(
     gettext_noop("BIO, composite labels"),
+    read,
     gettext_noop("The same, with the link's number in the label: B-Syn-1."),
     "bio",
     MEDIA_TYPE,

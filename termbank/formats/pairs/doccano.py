@@ -14,7 +14,7 @@ from mcgnn.core.pairs import Pair, Side
 from termbank.formats import json_stream
 from termbank.formats.notes import Notes
 from termbank.formats.pairs import standoff
-from termbank.formats.pairs.base import Input, Reader, Writer, note_mixed_sources, note_other_keys
+from termbank.formats.pairs.base import Input, Writable, note_mixed_sources, note_other_keys
 from termbank.formats.pairs.jsonl import MEDIA_TYPE
 from termbank.formats.pairs.standoff import NO_CATEGORY, RELATION, Part, Region, get
 
@@ -105,5 +105,6 @@ def _record(pair: Pair) -> dict[str, Any]:
     }
 
 
-READER = Reader("doccano", read)
-WRITER = Writer("doccano", gettext_noop("For a sequence labelling project with relations."), "jsonl", MEDIA_TYPE, write)
+FORMAT = Writable(
+    "doccano", read, gettext_noop("For a sequence labelling project with relations."), "jsonl", MEDIA_TYPE, write
+)

@@ -10,7 +10,7 @@ from mcgnn.core.errors import InputError
 from mcgnn.core.pairs import Pair
 from termbank.formats import json_stream
 from termbank.formats.notes import Notes
-from termbank.formats.pairs.base import Input, Reader, Writer
+from termbank.formats.pairs.base import Input, Writable
 
 MEDIA_TYPE = "application/x-ndjson"
 
@@ -27,5 +27,6 @@ def write(pairs: Iterable[Pair], out: IO[bytes], notes: Notes) -> None:
     out.writelines(line.encode() for line in jsonl.write(pairs))
 
 
-READER = Reader("jsonl", read)
-WRITER = Writer("jsonl", gettext_noop("Everything, for scripts and for another Termbank."), "jsonl", MEDIA_TYPE, write)
+FORMAT = Writable(
+    "jsonl", read, gettext_noop("Everything, for scripts and for another Termbank."), "jsonl", MEDIA_TYPE, write
+)

@@ -13,7 +13,7 @@ from termbank.formats import json_stream, markup
 from termbank.formats.columns import side_of_header
 from termbank.formats.notes import Notes
 from termbank.formats.pairs import standoff
-from termbank.formats.pairs.base import Input, Reader, Writer, note_mixed_sources, note_other_keys
+from termbank.formats.pairs.base import Input, Writable, note_mixed_sources, note_other_keys
 from termbank.formats.pairs.standoff import NO_CATEGORY, RELATION, Region, get
 
 NO_EQUIVALENT = "no equivalent"
@@ -126,9 +126,9 @@ def layout(colours: Mapping[str, str]) -> str:
     return "\n".join([*lines, "</View>\n"])
 
 
-READER = Reader("Label Studio", read)
-WRITER = Writer(
+FORMAT = Writable(
     "Label Studio",
+    read,
     gettext_noop("Reviewed pairs as annotations, and suggestions as predictions."),
     "json",
     "application/json",

@@ -11,69 +11,83 @@ from django.utils.translation import gettext as _
 
 from mcgnn.core.errors import InputError
 from mcgnn.core.pairs import SIDES
-from termbank.formats import archives, columns, decoding, json_stream, limits, markup, tables
+from termbank.formats import archives, books, columns, decoding, json_stream, limits, markup, tables, workbooks
+from termbank.formats.books.blocks import Grid
 from termbank.formats.languages import side_of_text
-from termbank.formats.pairs import bio, doccano, jsonl, label_studio, table, tmx, xliff
+from termbank.formats.notes import Notes
+from termbank.formats.pairs import bio, doccano, jsonl, label_studio, po, table, tmx, xliff
+from termbank.formats.pairs.base import Format, Writable
 
-READERS = {
-    "jsonl": jsonl.READER,
-    "bio": bio.READER,
-    "table": table.READER,
-    "tmx": tmx.READER,
-    "xliff": xliff.READER,
-    "doccano": doccano.READER,
-    "label-studio": label_studio.READER,
+FORMATS: dict[str, Format] = {
+    "jsonl": jsonl.FORMAT,
+    "bio": bio.FORMAT,
+    "composite-bio": bio.COMPOSITE,
+    "table": table.TABLE,
+    "xlsx": table.XLSX,
+    "csv": table.CSV,
+    "tmx": tmx.FORMAT,
+    "xliff": xliff.FORMAT,
+    "po": po.FORMAT,
+    "doccano": doccano.FORMAT,
+    "label-studio": label_studio.FORMAT,
 }
-WRITERS = {
-    "jsonl": jsonl.WRITER,
-    "bio": bio.WRITER,
-    "composite-bio": bio.COMPOSITE_WRITER,
-    "xlsx": table.XLSX_WRITER,
-    "csv": table.CSV_WRITER,
-    "tmx": tmx.WRITER,
-    "doccano": doccano.WRITER,
-    "label-studio": label_studio.WRITER,
-}
-BOOK = "book"  # running text, which `termbank.formats.books` reads and the aligner makes pairs of
+WRITERS = {name: each for name, each in FORMATS.items() if isinstance(each, Writable)}
+READERS = FORMATS
+BOOK = "book"  # running text, which `termbank.formats.books` reads
 
-_SIGNATURES = {b"%PDF": "PDF", b"{\\rtf": "RTF", b"\xd0\xcf\x11\xe0": "DOC/XLS", b"\x1f\x8b": "gzip", b"Rar!": "RAR"}
-_XML = re.compile(r"\s*<(?:\?xml|!DOCTYPE|tmx|xliff|tbx|martif|html)", re.IGNORECASE)
+_SIGNATURES = {b"{\\rtf": "RTF", b"\x1f\x8b": "gzip", b"Rar!": "RAR", b"7z\xbc\xaf": "7z", b"AT&TFORM": "DjVu"}
+_XML = re.compile(r"\s*<(?:\?xml|!DOCTYPE|tmx|xliff|tbx|martif)", re.IGNORECASE)
+_PO = re.compile(r'^msgid +".*"\s+(?:".*"\s+)*+(?:msgid_plural|msgstr) +"', re.MULTILINE)
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*\]\s*\Z')
 _BIO = re.compile(r"^(?:<sep>(?:[ \t]+O\b.*|\s*)|\S+[ \t]+[BI]-\w+(?:[ \t]+\d+)?\s*|# (?:id|zh) = .*)$", re.MULTILINE)
 
 
 def detect(name: str, file: IO[bytes]) -> str:
-    """A key of `READERS`, or `BOOK`. The content decides; the name's extension settles what it leaves open."""
+    """A key of `FORMATS`, or `BOOK`. The content decides; the name's extension settles what it leaves open."""
     limits.check_size(limits.size_of(file))
-    start, extension = file.read(8), PurePath(name).suffix.lower()
+    start, extension = file.read(1000), PurePath(name).suffix.lower()
     if kind := next((kind for signature, kind in _SIGNATURES.items() if start.startswith(signature)), None):
         raise InputError(_("%(kind)s files cannot be read; save it as DOCX, XLSX or text") % {"kind": kind})
-    if archives.is_zip(file):
-        return _office_format(file)
-    if extension in (".xlsx", ".docx"):
+    if workbooks.is_workbook(file):
+        return "table"
+    if archives.is_zip(file) or books.is_pdf(file):
+        return _document_format(name, file)
+    if extension in (".xlsx", ".docx", ".ods", ".epub", ".pdf"):
         raise InputError(_("the file is damaged, or is not what its extension says"))
-    if extension in (".tmx", ".xlf", ".xliff") or start.removeprefix(codecs.BOM_UTF8).startswith(b"<?xml"):
+    declared = start.removeprefix(codecs.BOM_UTF8).startswith(b"<?xml") and b"html" not in start
+    if extension in (".tmx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff") or declared:
         return _xml_format(file)
     with decoding.opened(file) as text:
         head = text.read(20_000)
-    if _XML.match(head):
-        return _xml_format(file)
     if _JSON.match(head) or extension in (".json", ".jsonl"):
         return _json_format(file)
+    if _PO.search(head) or extension in (".po", ".pot"):
+        return "po"
     if extension in (".bio", ".conll") or len(_BIO.findall(head)) > 1 or "\n<sep>\t" in head:
         return "bio"
-    if extension in (".md", ".markdown"):
-        return BOOK
+    if books.format_of(name, file) != books.TEXT:
+        return _document_format(name, file)
+    if _XML.match(head):
+        return _xml_format(file)
     return "table" if extension in (".csv", ".tsv") or _is_table(file) else BOOK
 
 
-def _office_format(file: IO[bytes]) -> str:
-    members = archives.members(file)
-    if "xl/workbook.xml" in members:
-        return "table"
-    if any(re.fullmatch(r"word/document\d*\.xml", name) for name in members):
+def _document_format(name: str, file: IO[bytes]) -> str:
+    """A document is a table if its start is mostly rows with a cell in each language. A book only has some such."""
+    if books.format_of(name, file) in (books.PDF, books.EPUB):
         return BOOK
-    raise InputError(_("this archive is neither XLSX nor DOCX; unpack it, or save it as one of those"))
+    paired = other = 0
+    for block in books.blocks_of(name, file, Notes()):
+        rows = block.rows if isinstance(block, Grid) else [[[block]]]
+        for row in rows:
+            cells = [" ".join(paragraph.text for paragraph in cell or ()) for cell in row]
+            if {side_of_text(cell) for cell in cells} >= set(SIDES):
+                paired += sum(map(len, cells))
+            else:
+                other += sum(map(len, cells))
+        if other > max(paired, 5000):
+            break
+    return "table" if paired > other else BOOK
 
 
 def _xml_format(file: IO[bytes]) -> str:

@@ -10,9 +10,10 @@ from django.utils.translation import gettext as _
 
 from mcgnn.core.bio import SEPARATOR
 from mcgnn.core.errors import InputError
+from mcgnn.core.han import HAN
 from mcgnn.core.pairs import SIDES, Pair, Side, Span, from_groups
 from termbank.formats import columns
-from termbank.formats.languages import HAN, LATIN, side_of_text
+from termbank.formats.languages import LATIN, side_of_text
 from termbank.formats.notes import Notes
 
 RELATION = "translates"

@@ -1,4 +1,4 @@
-"""Sentence pairs as rows of CSV, TSV or XLSX."""
+"""Sentence pairs as the rows of a table."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -10,10 +10,10 @@ from django.utils.translation import gettext_noop
 from mcgnn.core import jsonl
 from mcgnn.core.errors import InputError
 from mcgnn.core.pairs import SIDES, Pair, Span, State, groups_of, in_order
-from termbank.formats import columns, spreadsheets, tables
+from termbank.formats import columns, spreadsheets, tables, workbooks
 from termbank.formats.columns import Layout
 from termbank.formats.notes import Notes
-from termbank.formats.pairs.base import Input, Reader, Writer, note_other_keys
+from termbank.formats.pairs.base import Format, Input, Writable, note_other_keys
 from termbank.formats.tables import Row
 
 HEADER = ["id", "document", "zh", "en", "state", "term pairs", "spans"]
@@ -32,7 +32,7 @@ def layouts(source: Input) -> Iterator[tuple[tables.Table, Layout]]:
     """Each sheet that holds both languages."""
     skipped: list[tuple[str, InputError]] = []
     found = False
-    for table in tables.read(source.file):
+    for table in tables.read(source.file, notes=source.notes):
         try:
             layout = columns.find(table.rows, ROLES, source.columns)
         except columns.NoColumns as error:
@@ -47,6 +47,7 @@ def layouts(source: Input) -> Iterator[tuple[tables.Table, Layout]]:
 
 
 def read(source: Input) -> Iterator[Pair]:
+    has_sheets = workbooks.is_workbook(source.file)
     for number, (table, layout) in enumerate(layouts(source)):
         width = len(layout.header.cells) if layout.header else _usual_width(layout)
         _note_unused(layout, width, source.notes)
@@ -58,7 +59,7 @@ def read(source: Input) -> Iterator[Pair]:
                     if table.separator in (",", ";"):
                         raise InputError(_("this row has too many cells; quote each text that contains the separator"))
                     source.notes.add(_("Rows with further cells, which were left out"), row.line)
-                pair = _pair(layout, row, table.name if number else "")
+                pair = _pair(layout, row, table.name if number and has_sheets else "")
             except InputError as error:
                 raise error.at(line=row.line) from None
             if any(map(str.isalnum, pair.zh + pair.en)) or (pair.state and (pair.zh + pair.en).strip()):
@@ -132,8 +133,13 @@ def _describe(group: tuple[Span, ...]) -> str:
     return f"{' = '.join(filter(None, sides))} [{group[0].category or '?'}]"
 
 
-READER = Reader(gettext_noop("Table"), read)
-XLSX_WRITER = Writer(
-    "XLSX", gettext_noop("A row for each pair, with its terms, for Excel."), "xlsx", spreadsheets.XLSX_TYPE, write_xlsx
+TABLE = Format(gettext_noop("Table"), read)
+XLSX = Writable(
+    "XLSX",
+    read,
+    gettext_noop("A row for each pair, with its terms, for Excel."),
+    "xlsx",
+    spreadsheets.XLSX_TYPE,
+    write_xlsx,
 )
-CSV_WRITER = Writer("CSV", gettext_noop("The same rows, as text."), "csv", spreadsheets.CSV_TYPE, write_csv)
+CSV = Writable("CSV", read, gettext_noop("The same rows, as text."), "csv", spreadsheets.CSV_TYPE, write_csv)

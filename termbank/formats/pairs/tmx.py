@@ -1,5 +1,6 @@
 """Translation memories: TMX 1.1 to 1.4 in, 1.4 out."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import IO
 
@@ -9,8 +10,8 @@ from django.utils.translation import gettext_noop
 from mcgnn.core.pairs import SIDES, Pair
 from termbank.formats import markup
 from termbank.formats.notes import Notes
-from termbank.formats.pairs.base import Input, Reader, Writer, note_other_keys
-from termbank.formats.pairs.memories import CODES, Unit, pairs_of
+from termbank.formats.pairs.base import Input, Writable, note_other_keys
+from termbank.formats.pairs.memories import BREAK, GONE, Unit, closed_up, pairs_of, text_of
 
 TOOL = "Termbank"
 TAGS = {"zh": "zh-CN", "en": "en"}
@@ -21,19 +22,22 @@ srclang="{TAGS["zh"]}" datatype="plaintext"/>
 <body>
 """
 
+_OMEGAT_TAG = re.compile(r"</?([a-zA-Z]+)\d+/?>")  # which OmegaT keeps as text
+
 
 def read(source: Input) -> Iterator[Pair]:
     return pairs_of(_units(source.file), source.notes)
 
 
 def _units(file: IO[bytes]) -> Iterator[Unit]:
-    own = False  # other tools number their units from 1 in every file, so their ids name nothing
+    tool = ""
     for element in markup.elements(file, {"header", "tu"}):
         if markup.name_of(element) == "header":
-            own = element.get("creationtool") == TOOL
+            tool = element.get("creationtool", "")
             continue
+        own = tool == TOOL  # other tools number their units from 1 in every file, so their ids name nothing
         texts = [
-            (markup.language_of(variant), markup.text_of(segment, CODES))
+            (markup.language_of(variant), markup.text_of(segment) if own else _text(segment, tool))
             for variant in markup.children(element, "tuv")
             for segment in markup.children(variant, "seg")
         ]
@@ -41,6 +45,13 @@ def _units(file: IO[bytes]) -> Iterator[Unit]:
             texts += [(tag, "") for tag in TAGS.values()]
         properties = {prop.get("type"): prop.text or "" for prop in markup.children(element, "prop")}
         yield Unit(texts, element.sourceline, element.get("tuid", "") if own else "", properties.get("x-document", ""))
+
+
+def _text(segment: markup.Element, tool: str) -> str:
+    text = text_of(segment)
+    if "omegat" in tool.lower():
+        text = _OMEGAT_TAG.sub(lambda tag: BREAK if tag[1] == "br" else GONE, text)
+    return closed_up(text)
 
 
 def write(pairs: Iterable[Pair], out: IO[bytes], notes: Notes) -> None:
@@ -62,7 +73,11 @@ def write(pairs: Iterable[Pair], out: IO[bytes], notes: Notes) -> None:
     out.write(b"</body>\n</tmx>\n")
 
 
-READER = Reader("TMX", read)
-WRITER = Writer(
-    "TMX", gettext_noop("A translation memory: the sentences without their terms."), "tmx", "application/xml", write
+FORMAT = Writable(
+    "TMX",
+    read,
+    gettext_noop("A translation memory: the sentences without their terms."),
+    "tmx",
+    "application/xml",
+    write,
 )

@@ -7,8 +7,8 @@ from typing import IO
 from mcgnn.core.pairs import Pair
 from termbank.formats import markup
 from termbank.formats.markup import Element
-from termbank.formats.pairs.base import Input, Reader
-from termbank.formats.pairs.memories import CODES, Unit, pairs_of
+from termbank.formats.pairs.base import Format, Input
+from termbank.formats.pairs.memories import Unit, closed_up, pairs_of, text_of
 
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _INDENT = re.compile(r"(?<![ \t\r\n])[ \t\r]*\n[ \t\r\n]*")
@@ -19,7 +19,7 @@ def read(source: Input) -> Iterator[Pair]:
 
 
 def _units(file: IO[bytes]) -> Iterator[Unit]:
-    for unit in markup.elements(file, {"trans-unit", "unit"}):
+    for unit in markup.elements(file, {"trans-unit", "unit"}, emptying="internal-file"):
         source_tag = _inherited(unit, "source-language") or _inherited(unit, "srcLang")
         target_tag = _inherited(unit, "target-language") or _inherited(unit, "trgLang")
         for source, target in _segments(unit):
@@ -53,9 +53,10 @@ def _text(element: Element | None) -> str:
         digits = point.get("hex", "")
         if re.fullmatch("[0-9A-Fa-f]{1,6}", digits) and int(digits, 16) <= 0x10FFFF:
             point.text = f"\ufdd0{digits}\ufdd1"  # lxml holds no control characters, which are what <cp> is for
-    text = markup.text_of(element, CODES)
+    text = text_of(element)
     if _inherited(element, _SPACE) != "preserve":
         text = _INDENT.sub(" ", text).strip(" \t")
+    text = closed_up(text)
     return re.sub("\ufdd0(0?[0-9A-Fa-f]{1,5}|10[0-9A-Fa-f]{4})\ufdd1", lambda found: chr(int(found[1], 16)), text)
 
 
@@ -63,4 +64,4 @@ def _inherited(element: Element, attribute: str) -> str:
     return next(filter(None, (each.get(attribute) for each in (element, *element.iterancestors()))), "")
 
 
-READER = Reader("XLIFF", read)
+FORMAT = Format("XLIFF", read)

@@ -13,7 +13,7 @@ from termbank.jobs.waiting import wait
 
 
 class Command(BaseCommand):
-    help = "Add sentence pairs to a corpus, from aligned files or from a text and its translation."
+    help = "Add sentence pairs to a corpus, from aligned files, from a text and its translation, or from a text alone."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -28,6 +28,7 @@ class Command(BaseCommand):
             metavar="LABEL=CATEGORY",
             help="map a label of the file to a category; LABEL= leaves its spans out",
         )
+        parser.add_argument("--no-ids", action="store_true", help="ignore ids that only number a file's rows")
         for side in SIDES:
             parser.add_argument(f"--{side}-column", type=int, metavar="N", help="in a table, counted from 1")
 
@@ -44,6 +45,7 @@ class Command(BaseCommand):
             labels=dict(mapping.rsplit("=", 1) for mapping in options["label"]),
             columns=[columns] * len(paths),
             texts=bool(options["translation"]),
+            ids=not options["no_ids"],
         )
         with ExitStack() as stack:
             upload = uploads.receive([(path.name, stack.enter_context(path.open("rb"))) for path in paths], None)

@@ -1,20 +1,19 @@
-"""Uploading files, the preview before their import, and the list of a corpus's imports."""
+"""Uploading files, and the preview before their import."""
 
 import uuid
 from collections import Counter
 from pathlib import PurePath
 
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_POST
+from django.utils.translation import gettext as _
 
 from mcgnn.core.errors import UserError
 from mcgnn.core.pairs import SIDES
 from termbank import taxonomy
-from termbank.corpus.importing import preview, reading, undo
+from termbank.corpus.importing import preview, reading
 from termbank.files import uploads
 from termbank.formats import limits
 from termbank.models import Corpus, Role, Upload, User
@@ -25,7 +24,7 @@ LEAVE_OUT = "-"  # no category has this code
 
 def choose_files(request: HttpRequest) -> HttpResponse:
     user = access.user_of(request)
-    reading.require_importer(user)
+    access.require_editor(user)
     corpus, error = _corpus(request, user), ""
     if request.method == "POST":
         try:
@@ -40,47 +39,36 @@ def choose_files(request: HttpRequest) -> HttpResponse:
 
 def preview_page(request: HttpRequest, upload_id: uuid.UUID) -> HttpResponse:
     user = access.user_of(request)
-    reading.require_importer(user)
+    access.require_editor(user)
     upload = get_object_or_404(Upload, pk=upload_id, user=user)
     if "discard" in request.POST:
         uploads.remove(upload)
         return redirect(reverse("import", query=request.GET))
-    corpus, error = _corpus(request, user), ""
-    choices = _choices(request.POST, len(upload.files))
-    if "start" in request.POST:
+    corpus = _corpus(request, user)
+    choices = _choices(request.POST, len(upload.files), corpus.name if corpus else PurePath(upload.files[0][0]).stem)
+    found = preview.preview(upload, choices)
+    error = found.mismatch or found.refusal
+    labels = sum((file.unknown_labels for file in found.files), Counter[str]())
+    if "start" in request.POST and not (error or found.blocked):
         try:
-            return redirect("job", reading.start(upload, choices).pk)
+            if labels.keys() - choices.labels.keys():
+                raise UserError(_("Choose what each label is imported as."))
+            return redirect("job", reading.start(upload, choices, found.books).pk)
         except (UserError, PermissionDenied) as refusal:
             error = str(refusal)
-    files = preview.preview(upload, dict(enumerate(choices.columns)))
-    translations, mismatch = preview.translations(files)
-    labels = sum((file.unknown_labels for file in files), Counter[str]())
     context = {
-        "files": [(file, request.POST.get(f"found-{number}")) for number, file in enumerate(files)],
-        "translations": translations,
-        "error": error or mismatch,
-        "blocked": bool(mismatch) or any(file.error for file in files),
-        "labelled": any(file.labelled for file in files),
+        "files": [(file, request.POST.get(f"found-{number}")) for number, file in enumerate(found.files)],
+        "books": found.books,
+        "error": error,
+        "blocked": found.blocked,
+        "labelled": any(file.labelled for file in found.files),
+        "has_ids": any(file.has_ids for file in found.files) and (found.refusal or not choices.ids),
         "labels": [(label, n, choices.labels.get(label, None)) for label, n in labels.most_common(200)],
         "categories": taxonomy.load().active,
-        "name": choices.corpus or (corpus.name if corpus else PurePath(files[0].name).stem),
-        "reviewed": choices.reviewed,
+        "choices": choices,
         "corpora": access.corpora_of(user, Role.CURATOR),
     }
-    return render(request, "corpus/preview.html", context, status=400 if error else 200)
-
-
-def history(request: HttpRequest, corpus_id: int) -> HttpResponse:
-    corpus = access.get_corpus(access.user_of(request), corpus_id, Role.CURATOR)
-    page = Paginator(undo.imports_of(corpus), 20).get_page(request.GET.get("page"))
-    return render(request, "corpus/imports.html", {"corpus": corpus, "page": page})
-
-
-@require_POST
-def undo_import(request: HttpRequest, corpus_id: int, import_id: int) -> HttpResponse:
-    user = access.user_of(request)
-    origin = get_object_or_404(undo.imports_of(access.get_corpus(user, corpus_id, Role.CURATOR)), pk=import_id)
-    return redirect("job", undo.start(origin, user).pk)
+    return render(request, "corpus/preview.html", context, status=400 if "start" in request.POST else 200)
 
 
 def _corpus(request: HttpRequest, user: User) -> Corpus | None:
@@ -88,7 +76,7 @@ def _corpus(request: HttpRequest, user: User) -> Corpus | None:
     return None if corpus_id is None else access.get_corpus(user, corpus_id, Role.CURATOR)
 
 
-def _choices(form: QueryDict, count: int) -> reading.Choices:
+def _choices(form: QueryDict, count: int, usual_name: str) -> reading.Choices:
     """Columns count as chosen only if they differ from those found, since each sheet of a workbook has its own."""
     columns: list[dict[str, int]] = []
     for number in range(count):
@@ -96,7 +84,9 @@ def _choices(form: QueryDict, count: int) -> reading.Choices:
         columns.append({} if ",".join(map(str, chosen.values())) == form.get(f"found-{number}") else chosen)
     mapped = zip(form.getlist("label"), form.getlist("category"), strict=False)
     labels = {label: "" if code == LEAVE_OUT else code for label, code in mapped if code}
-    return reading.Choices(form.get("corpus", ""), "reviewed" in form, labels, columns)
+    return reading.Choices(
+        form.get("corpus", usual_name), "reviewed" in form, labels, columns, ids="no-ids" not in form
+    )
 
 
 def _number(text: str) -> int | None:

@@ -1,8 +1,6 @@
 import pytest
 from django.core.management import call_command
 
-from annotation.repair import aligning
-from mcgnn.alignment.texts import Aligned
 from mcgnn.core.errors import InputError
 from termbank.models import Corpus, Pair
 from tests.support.corpora import exported
@@ -26,15 +24,9 @@ def test_two_texts_go_in_whole_whichever_is_named_first(tmp_path, monkeypatch):
     assert not Pair.objects.filter(alignment_score=None).exists()
 
 
-def test_chapters_become_documents():
-    headings = [("书名", 1), ("音系", 2), ("声调", 3), ("正文。", 0), ("练习", 2), ("练习", 2)]
-    pairs = aligning._source("书.docx", [Aligned(zh, "en", level, 1) for zh, level in headings]).pairs
-    assert [pair.document for pair in pairs] == ["书 / 书名", *["书 / 音系"] * 3, "书 / 练习", "书 / 练习 (2)"]
-    assert [pair.extra.get("heading", 0) for pair in pairs] == [level for _zh, level in headings]
-
-
 def test_what_cannot_be_aligned_is_refused_before_any_model_is_loaded(monkeypatch):
     monkeypatch.setenv("MCGNN_ALIGNER", "/no/such/folder")
     with pytest.raises(InputError, match="each text needs its translation"):
-        imported({"书.md": ZH})
-    assert "more than 20000 characters" in imported({"书.md": "字" * 20_001, "book.md": EN}).message
+        imported({"书.md": ZH, "续.md": ZH, "book.md": EN})
+    with pytest.raises(InputError, match="more than 20000 characters"):
+        imported({"书.md": "字" * 20_001, "book.md": EN})

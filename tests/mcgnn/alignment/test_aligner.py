@@ -4,14 +4,15 @@ import pytest
 from mcgnn.alignment import scoring, texts
 from mcgnn.alignment.encoder import Encoder
 from mcgnn.core.paragraphs import Paragraph
+from mcgnn.text.passages import passage_of, sentences_of
 
 SHAPES = [(1, 1), (1, 2), (2, 1), (1, 3), (1, 0), (0, 1), (2, 2)]
 
 
-def constructed(shapes, seed=0):
+def constructed(shapes, seed=0, paragraphs=False):
     """Sentences whose vectors are sums of the ideas that they express, with noise, and their true pairs."""
     chance = np.random.default_rng(seed)
-    vectors, sides, reference = {}, ([], []), []
+    vectors, own, reference = {}, ([], []), []
     for number, shape in enumerate(shapes):
         ideas = chance.normal(size=(max(shape) * 2, 96))
         pair = ["", ""]
@@ -20,10 +21,14 @@ def constructed(shapes, seed=0):
             for part, share in enumerate(shares[:count]):
                 text = f"{side}-{number:05}-{part};".ljust(30 * len(share), "x")
                 vectors[text] = share.sum(0) + chance.normal(size=96) * 0.6
-                sides[side].append(texts.Sentence(text, 0, 0))
+                own[side].append(Paragraph(text, number=number * paragraphs))
                 pair[side] += text
         reference.append(tuple(pair))
-    return *sides, lambda wanted: np.array([vectors[text] for text in wanted], np.float32), reference
+    return *own, lambda wanted: np.array([vectors[text] for text in wanted], np.float32), reference
+
+
+def sides(pair):
+    return passage_of(pair.zh, "zh").text, passage_of(pair.en, "en").text
 
 
 def test_merges_omissions_and_a_long_missing_passage_are_found():
@@ -31,9 +36,17 @@ def test_merges_omissions_and_a_long_missing_passage_are_found():
     shapes[300:300] = [(0, 1)] * 150
     zh, en, embed, reference = constructed(shapes)
     found = texts.align(zh, en, embed)
-    assert len({pair[:2] for pair in found} & set(reference)) > 0.97 * len(reference)
-    assert "".join(pair.zh for pair in found) == "".join(sentence.text for sentence in zh)
-    assert "".join(pair.en for pair in found) == "".join(sentence.text for sentence in en)
+    assert len({sides(pair) for pair in found} & set(reference)) > 0.97 * len(reference)
+    assert [sentence for pair in found for sentence in pair.zh] == zh
+    assert [sentence for pair in found for sentence in pair.en] == en
+
+
+@pytest.mark.parametrize("size", [1, 6])
+def test_a_table_that_stands_at_another_place_is_matched(size):
+    zh, en, embed, reference = constructed([(1, 1)] * 30 + [(1, 0), (1, 1), (0, 1)], paragraphs=True)
+    table, en[5 : 5 + size] = en[5 : 5 + size], []
+    en[20:20] = table
+    assert [sides(pair) for pair in texts.align(zh, en, embed)] == reference
 
 
 def test_the_work_grows_linearly(monkeypatch):
@@ -57,7 +70,7 @@ def test_a_lone_omission_and_an_unrelated_pair_are_doubtful():
 @pytest.mark.parametrize("shapes", [[(1, 1)], [(1, 2)], [(1, 1)] + [(0, 1)] * 30])
 def test_very_short_texts(shapes):
     zh, en, embed, reference = constructed(shapes)
-    assert [pair[:2] for pair in texts.align(zh, en, embed)] == reference
+    assert [sides(pair) for pair in texts.align(zh, en, embed)] == reference
 
 
 def test_the_real_encoder_aligns_a_passage():
@@ -75,9 +88,8 @@ def test_the_real_encoder_aligns_a_passage():
         ("下一章讨论词的结构。", "The next chapter discusses the structure of words."),
     ]
     zh, en = (
-        texts.sentences_of([Paragraph(own[0], 1), Paragraph(gap.join(filter(None, own[1:])))], side)
+        sentences_of([Paragraph(own[0], 1), Paragraph(gap.join(filter(None, own[1:])))], side)
         for side, gap, own in zip(("zh", "en"), ("", " "), zip(*pairs, strict=True), strict=True)
     )
     found = texts.align(zh, en, Encoder())
-    assert [pair[:2] for pair in found] == pairs
-    assert [pair.level for pair in found] == [1] + [0] * 7
+    assert [sides(pair) for pair in found] == pairs

@@ -2,7 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcgnn.text.sentences import split
+from mcgnn.core.paragraphs import Paragraph
+from mcgnn.text.passages import sentences_of
+
+
+def split(text, side):
+    return [sentence.text for sentence in sentences_of([Paragraph(text)], side)]
 
 
 @pytest.mark.parametrize(
@@ -18,6 +23,10 @@ from mcgnn.text.sentences import split
         "1. Vowels are voiced. |2. Stops are not.",
         "It is shown in Appendix A. |Linguists agree.[3] |Do you?",
         "It’s the speakers’ choice. |That’s all… or nearly.",
+        "Mandarin has four tones.1 |Cantonese has six.2,3 |“Some have nine.”14 |See Fig.3 Left or 3.5 Tones.",
+        "It has levels. |c-structure is one of them. |devour is transitive. |Lat. pater, sg. nom. etc. are forms.",
+        "It is done in MRS. |Case comes from little v. |Nouns have none, cf. Roe v. Wade.",
+        "He wrote: “No language is spoken in one way by everyone. |Each has its dialects and also its registers.”",
     ],
 )
 def test_english_sentences(text):
@@ -34,6 +43,9 @@ def test_english_sentences(text):
         "（1）a. 张三来了。|b. *来了张三了。",
         "这是半角句号.|这也是!|完",
         "一个没有关上的“引号。|不影响后文。",
+        "普通话有四个声调。1|粤语有六个。2|名词不变。[3][4]|20世纪以来如此。|3个例外见下。|5 月再谈。",
+        "他问：“走不走？”|我没有回答。|他说：“走吧。”|中国很远。",
+        '他说"走吧。"|我们就走了。',
     ],
 )
 def test_chinese_sentences(text):

@@ -211,12 +211,12 @@ def test_json_records_may_cross_blocks_and_know_their_lines(monkeypatch):
 
 
 BAD = {
-    "a.pdf": (b"%PDF-1.7", "PDF files cannot be read"),
-    "a.xls": (b"\xd0\xcf\x11\xe0\xa1\xb1", "DOC/XLS"),
+    "a.pdf": (b"Not found", "not what its extension says"),
+    "a.xls": (b"\xd0\xcf\x11\xe0\xa1\xb1", "old Word file"),
     "a.xlsx": ("zh,en", "not what its extension says"),
     "empty.csv": ("", "empty"),
     "a.xml": ("<?xml version='1.0'?><martif/>", "TBX glossary"),
-    "a.html": ("<html><body/></html>", "neither TMX nor XLIFF"),
+    "a.svg": ("<?xml version='1.0'?><svg/>", "neither TMX nor XLIFF"),
     "cut.tmx": (tmx({"zh": "天", "en": "sky"})[:-9], "cut short"),
     "cut.xlsx": (written("xlsx", [SUBJECT])[1][:2000], "damaged or cut short"),
     "cut.json": (written("label-studio", [SUBJECT])[1][:-2], "closing ] is missing"),

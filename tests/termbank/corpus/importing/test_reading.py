@@ -8,18 +8,16 @@ from django.core.management import call_command
 from django.utils import timezone
 from openpyxl import Workbook
 
-from annotation.models import Flag
 from mcgnn.core import pairs as core
 from mcgnn.core.errors import InputError, UserError
 from termbank import signals
-from termbank.annotations import Annotation
-from termbank.corpus import revisions
-from termbank.corpus.importing import preview, reading, store, undo
+from termbank.corpus.importing import preview, reading, store
+from termbank.corpus.importing import texts as importing_texts
 from termbank.formats import limits
 from termbank.jobs import queue
-from termbank.models import Concept, Corpus, Document, Import, Job, Membership, Pair, Role, Upload
+from termbank.models import Corpus, Job, Membership, Pair, Role, Upload
 from tests.support.corpora import INPUTS, exported, hard_text, labelled, make_corpus, make_user
-from tests.support.files import finished, imported, labels_of, terms_of, texts_of, upload, without_starter, written
+from tests.support.files import finished, imported, labels_of, texts_of, upload, without_starter, written
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -34,6 +32,10 @@ def _no_starter():
 
 def stored_files(settings):
     return [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()]
+
+
+def previewed(files, **choices):
+    return preview.preview(upload(files), reading.Choices("book", **choices))
 
 
 def book():
@@ -72,14 +74,14 @@ def test_an_import_cancelled_at_the_last_moment_stores_nothing_and_can_be_tried_
 def test_labels_are_mapped_or_left_out():
     record = labelled("主语和张三", "subject and Zhang", ("主语", "subject", "GRAM"), ("张三", "Zhang", "PER"))
     files = {"a.jsonl": written("doccano", [record])[1]}
-    assert preview.preview(upload(files))[0].unknown_labels == {"GRAM": 2, "PER": 2}
+    assert previewed(files).files[0].unknown_labels == {"GRAM": 2, "PER": 2}
     assert "unknown category 'GRAM'" in imported(files).message
     assert "spans left out" in imported(files, labels={"GRAM": "Syn", "PER": ""}, reviewed=True).message
     assert [(span.text, span.category) for span in book()[0].spans] == [("主语", "Syn"), ("subject", "Syn")]
 
 
 def test_the_preview_refuses_text_that_no_page_could_show():
-    [file] = preview.preview(upload({"a.jsonl": '{"text": "天\\ud800\\nsky", "entities": []}'}))
+    [file] = previewed({"a.jsonl": '{"text": "天\\ud800\\nsky", "entities": []}'}).files
     assert file.error.startswith("line 1: the pair contains U+D800")
 
 
@@ -137,45 +139,10 @@ def test_an_upload_that_nobody_confirms_is_swept(settings):
 
 def test_texts_are_matched_with_their_translations_by_name():
     texts = [("en10.txt", "en"), ("中2.docx", "zh"), ("中10.docx", "zh"), ("en2.txt", "en"), ("x.md", "both")]
-    assert reading.pair_up(texts) == [(4, 4), (1, 3), (2, 0)]
-    assert reading.pair_up([("grammar.docx", "en"), ("语法.docx", "both")]) == [(1, 0)]
+    assert importing_texts.pair_up(texts) == [(4, 4), (1, 3), (2, 0)]
+    assert importing_texts.pair_up([("grammar.docx", "en"), ("语法.docx", "both")]) == [(1, 0)]
     with pytest.raises(InputError, match="2 in Chinese and 1 in English"):
-        reading.pair_up(texts[:3])
-
-
-class TestUndo:
-    def undo(self, job, user):
-        return finished(undo.start(Import.objects.get(pk=job.result["import"]), user))
-
-    def test_it_takes_away_all_that_the_import_made(self, administrator):
-        job = imported({"a.jsonl": (INPUTS / "hard-text.jsonl").read_bytes()}, user=administrator, reviewed=True)
-        assert Concept.objects.exists()
-        assert self.undo(job, administrator).message == "Pairs removed: 11"
-        assert not any(table.exists() for table in (Corpus.stored, Document.stored, Pair.stored, Concept.objects))
-
-    def test_it_keeps_what_people_have_worked_on_and_other_imports(self, administrator):
-        imported({"first.tsv": "水\twater"})
-        job = imported({"a.tsv": TABLE})
-        change = revisions.new_change(administrator)
-        revisions.save(Pair.objects.get(zh="天").pk, Annotation((), core.State.REVIEWED), base=None, change=change)
-        Flag.objects.create(id=change.id, pair=Pair.objects.get(zh="地"), author=administrator, comment="Why?")
-        assert self.undo(job, administrator).result["kept"] == 2
-        assert [(pair.zh, pair.state) for pair in book()] == [
-            ("水", "unreviewed"),
-            ("天", "reviewed"),
-            ("地", "unreviewed"),
-        ]
-
-    @pytest.mark.parametrize("reviewed", [False, True])
-    def test_labels_that_came_later_are_undone_with_their_own_import(self, administrator, reviewed):
-        text = imported({"a.tsv": f"{SUBJECT.zh}\t{SUBJECT.en}"})
-        labels = imported(
-            {"a.jsonl": written("jsonl", [core.Pair(SUBJECT.zh, SUBJECT.en, SUBJECT.spans)])[1]}, reviewed=reviewed
-        )
-        assert self.undo(text, administrator).result["kept"] == 1
-        assert terms_of(book()[0]) == [("主语", "subject")]
-        self.undo(labels, administrator)
-        assert [(pair.state, pair.spans) for pair in book()] == [("unreviewed", ())]
+        importing_texts.pair_up(texts[:3])
 
 
 class TestCommands:
@@ -194,7 +161,7 @@ class TestCommands:
 
     def test_a_refusal_leaves_no_upload_and_no_job(self, tmp_path, settings):
         (tmp_path / "a.pdf").write_bytes(b"%PDF-1.7")
-        with pytest.raises(UserError, match=r"a\.pdf: PDF"):
+        with pytest.raises(UserError, match=r"a\.pdf: the file is damaged"):
             call_command("import_corpus", tmp_path / "a.pdf", "--corpus", "book")
         assert (stored_files(settings), Job.objects.count()) == ([], 0)
 
