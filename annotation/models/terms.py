@@ -22,7 +22,9 @@ class Batch(models.Model):
     en = models.TextField(blank=True)
     category = models.CharField(max_length=32, blank=True)
     pairs = models.PositiveIntegerField(default=0, help_text="How many pairs it changed.")
+    unticked = models.JSONField(default=list, help_text="[pair, side, start, end] of each place that was left out.")
     undone = models.BooleanField(default=False)
+    left = models.PositiveIntegerField(default=0, help_text="In how many pairs it still stands, once it is undone.")
     created = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

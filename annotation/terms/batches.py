@@ -2,88 +2,77 @@
 
 import uuid
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from itertools import pairwise
 
 from django.db import transaction
 from django.db.models import F
 from django.utils.translation import gettext as _
 
-from annotation.models import Batch, Opinion, Tally
+from annotation.models import Batch, Tally
 from annotation.review import blind
 from annotation.review.tallies import Tallies
+from annotation.suggesters.cover import Cover
 from mcgnn.core import pairs as core
 from mcgnn.core.errors import InputError
-from mcgnn.core.validation import validate
 from termbank import suggestions, taxonomy
 from termbank.annotations import Annotation, Place, annotation_of
 from termbank.corpus import revisions
 from termbank.db.bulk import chunks
+from termbank.db.transactions import in_turns
 from termbank.models import Pair, Revision, Role, Suggestion, User
 from termbank.people import access
 from termbank.suggestions import ranking
 
-STEP = 100  # pairs per transaction
-
 Group = tuple[core.Span, ...]
+Places = Mapping[int, Sequence[Sequence[Place]]]  # by pair id, the spans of each occurrence
 
 
-def apply(batch: Batch, places: Mapping[int, Sequence[Sequence[Place]]]) -> Batch:
-    """`places` holds, by pair id, the spans of each occurrence. Repeating an interrupted call completes it."""
+def apply(batch: Batch, places: Places) -> Batch:
+    """Repeating an interrupted call completes it. An undo that comes meanwhile stops it."""
     categories = taxonomy.load()
-    if batch.action == Batch.Action.ACCEPT and batch.category not in categories.codes:
+    if batch.action == Batch.Action.ACCEPT and categories.current.get(batch.category) not in categories.codes:
         raise InputError(_("Choose a category first."))
-    for pair_ids in chunks(places, 500):
-        _check(batch.corpus_id, {pk: places[pk] for pk in pair_ids})
-    fields = ("corpus_id", "author_id", "action", "zh", "en", "category")
-    wanted = {field: getattr(batch, field) for field in fields}
-    stored, _created = Batch.objects.get_or_create(id=batch.id, defaults=wanted)
-    if stored.undone or any(getattr(stored, field) != value for field, value in wanted.items()):
+    check(batch.corpus_id, places)
+    wanted = {field: getattr(batch, field) for field in ("corpus_id", "author_id", "action", "zh", "en", "category")}
+    stored, _created = Batch.objects.get_or_create(id=batch.id, defaults={**wanted, "unticked": batch.unticked})
+    if any(getattr(stored, field) != value for field, value in wanted.items()):
         raise InputError(_("This id belongs to another decision."))
-    for pair_ids in chunks(sorted(places), STEP):
+    for pair_ids in in_turns(sorted(places)):
         with transaction.atomic():
-            _apply_to(revisions.locked(pair_ids), places, stored, categories)
-    stored.refresh_from_db()
-    return stored
+            if not Batch.objects.select_for_update().filter(pk=stored.pk, undone=False).values_list("pk"):
+                break
+            _apply_to(revisions.locked(pair_ids), places, stored)
+    return Batch.objects.filter(pk=stored.pk).first() or stored
 
 
-def _check(corpus_id: int, places: Mapping[int, Sequence[Sequence[Place]]]) -> None:
-    pairs = Pair.stored.filter(corpus_id=corpus_id, origin__complete=True).only("zh", "en").in_bulk(places)
-    for pair_id, occurrences in places.items():
-        if (pair := pairs.get(pair_id)) is None:
-            raise InputError(_("Pair %(id)d is not in this corpus.") % {"id": pair_id})
-        for occurrence in occurrences:
-            validate(core.Pair(pair.zh, pair.en, _spans(pair, occurrence, "")))
+def check(corpus_id: int, places: Places) -> None:
+    """A pair that has been removed since the occurrences were listed is passed over."""
+    for pair_ids in chunks(places, 500):
+        for pair in Pair.stored.filter(pk__in=pair_ids).only("zh", "en", "corpus_id"):
+            if pair.corpus_id != corpus_id:
+                raise InputError(_("Pair %(id)d is not in this corpus.") % {"id": pair.pk})
+            for group in (core.in_order(_spans(pair, occurrence, "")) for occurrence in places[pair.pk]):
+                is_text = all(span.text.strip() and len(span.text) == span.end - span.start for span in group)
+                if not is_text or any(first.overlaps(second) for first, second in pairwise(group)):
+                    cause = _("A place in pair %(id)d is empty, lies outside the text or overlaps another.")
+                    raise InputError(cause % {"id": pair.pk})
 
 
-def _apply_to(
-    pairs: list[Pair],
-    places: Mapping[int, Sequence[Sequence[Place]]],
-    batch: Batch,
-    categories: taxonomy.Taxonomy,
-) -> None:
-    done = set(Revision.objects.filter(change_set=batch.id, pair__in=pairs).values_list("pair_id", flat=True))
-    with_opinions = set(Opinion.objects.filter(pair__in=pairs).values_list("pair_id", flat=True))
-    modes = blind.modes(blind.policy_of(batch.corpus_id), pairs, with_opinions)
-    pairs = [
-        pair
-        for pair in pairs
-        if not (pair.pk in done or pair.superseded or pair.state == core.State.REVIEWED or modes[pair.pk].blind)
-    ]
+def _apply_to(pairs: list[Pair], places: Places, batch: Batch) -> None:
+    categories = taxonomy.load()
+    category = categories.current.get(batch.category, "")
+    pairs = _open_to(batch, pairs)
     suggested = suggestions.open_for(pairs, categories)
     from_model = Suggestion.objects.filter(pair__in=pairs, suggester=ranking.MODEL)
     versions = dict(from_model.values_list("pair_id", "version"))
     tallies = Tallies(batch.corpus_id, batch)
     edits = []
     for pair in pairs:
-        before = annotation = annotation_of(pair.revision, categories)
-        touched: set[Place] = set()
-        for occurrence in places[pair.pk]:
-            group = _spans(pair, occurrence, batch.category)
-            if not _is_decided(group, annotation):
-                annotation = _with(annotation, group, batch)
-                touched.update(occurrence)
-        if annotation != before:
+        before = annotation_of(pair.revision, categories)
+        if groups := _undecided([_spans(pair, occurrence, category) for occurrence in places[pair.pk]], before):
+            annotation = _with(before, groups, batch.action)
             edits.append((pair, revisions.checked(pair, annotation, categories)))
+            touched = {span.place for group in groups for span in group}
             met = [s for group in core.groups_of(suggested[pair.pk]) if touched & _places(group) for s in group]
             tallies.add(met, annotation.spans, versions.get(pair.pk, ""))
     if edits:
@@ -92,45 +81,60 @@ def _apply_to(
         Batch.objects.filter(pk=batch.pk).update(pairs=F("pairs") + len(edits))
 
 
-def _is_decided(group: Group, annotation: Annotation) -> bool:
-    return any(span.place in annotation.rejected or any(map(span.overlaps, annotation.spans)) for span in group)
+def _open_to(batch: Batch, pairs: list[Pair]) -> list[Pair]:
+    waiting = Pair.objects.filter(pk__in=[pair.pk for pair in pairs]).exclude(state=core.State.REVIEWED)
+    waiting = waiting.exclude(blind.awaiting(blind.policy_of(batch.corpus_id)))
+    done = Revision.objects.filter(change_set=batch.id, pair__in=pairs).values("pair")
+    wanted = set(waiting.exclude(pk__in=done).values_list("pk", flat=True))
+    return [pair for pair in pairs if pair.pk in wanted]
 
 
-def _with(annotation: Annotation, group: Group, batch: Batch) -> Annotation:
-    annotation = replace(annotation, state=core.State.PARTLY_REVIEWED)
-    if batch.action == Batch.Action.REJECT:
-        return replace(annotation, rejected=annotation.rejected | _places(group))
-    return replace(annotation, spans=core.from_groups([*core.groups_of(annotation.spans), group]))
+def _undecided(groups: Sequence[Group], annotation: Annotation) -> list[Group]:
+    taken, free = Cover(annotation.spans), []
+    for group in groups:
+        if not any(span.place in annotation.rejected or taken.touches(span) for span in group):
+            free.append(group)
+            taken.add(group)
+    return free
 
 
-def undo(user: User, batch: Batch) -> int:
-    """Take the batch out of each pair that nobody has edited since, and count those. Other batches stay."""
+def _with(annotation: Annotation, groups: Sequence[Group], action: str) -> Annotation:
+    spans, rejected = annotation.spans, annotation.rejected
+    if action == Batch.Action.REJECT:
+        rejected = rejected.union(*map(_places, groups))
+    else:
+        spans = core.from_groups([*core.groups_of(spans), *groups])
+    return Annotation(spans, core.State.PARTLY_REVIEWED, rejected)
+
+
+def undo(user: User, batch: Batch) -> Batch:
+    """Take the batch out of each pair that nobody has edited since. Other batches stay. It is safe to repeat."""
     access.require(user, batch.corpus_id, Role.REVIEWER if batch.author_id == user.pk else Role.CURATOR)
     change = revisions.Change(user, Revision.Kind.UNDO, uuid.uuid5(batch.id, "undo"))
-    categories = taxonomy.load()
+    row = Batch.objects.filter(pk=batch.pk)
+    with transaction.atomic():
+        row.filter(undone=False).update(undone=True, left=F("pairs"))  # first, so that it writes no further pair
+        Tally.objects.filter(batch=batch).delete()
     made = Revision.objects.filter(change_set=batch.id, kind=Revision.Kind.BULK)
-    for pair_ids in chunks(list(made.values_list("pair_id", flat=True)), STEP):
+    standing = made.exclude(pair__in=Revision.objects.filter(change_set=change.id).values("pair"))
+    for pair_ids in in_turns(list(standing.values_list("pair_id", flat=True))):
         with transaction.atomic():
             pairs = {pair.pk: pair for pair in revisions.locked(pair_ids) if not pair.superseded}
-            history = Revision.objects.filter(pair__in=pairs, standing=Revision.Standing.AGREED)
-            last_edit = {
-                pair_id: pk
-                for pk, pair_id, kind, change_set in history.order_by("pk").values_list(
-                    "pk", "pair_id", "kind", "change_set"
-                )
-                if kind not in (Revision.Kind.BULK, Revision.Kind.UNDO) or change_set == change.id
-            }
+            categories, last_edit = taxonomy.load(), _last_edits(list(pairs))
             edits = [
                 (pairs[revision.pair_id], _without(revision, pairs[revision.pair_id], categories))
-                for revision in made.filter(pair__in=pairs).select_related("base")
+                for revision in standing.filter(pair__in=pairs).select_related("base")
                 if last_edit.get(revision.pair_id, 0) < revision.pk
             ]
             if edits:
                 revisions.agree(edits, change)
-    with transaction.atomic():
-        Batch.objects.filter(pk=batch.pk).update(undone=True)
-        Tally.objects.filter(batch=batch).delete()
-    return Revision.objects.filter(change_set=change.id).count()
+    row.update(left=standing.count())
+    return row.first() or batch
+
+
+def _last_edits(pair_ids: list[int]) -> dict[int, int]:
+    history = Revision.objects.filter(pair__in=pair_ids, standing=Revision.Standing.AGREED).order_by("pk")
+    return dict(history.exclude(kind__in=[Revision.Kind.BULK, Revision.Kind.UNDO]).values_list("pair_id", "pk"))
 
 
 def _without(revision: Revision, pair: Pair, categories: taxonomy.Taxonomy) -> Annotation:

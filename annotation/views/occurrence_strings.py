@@ -19,6 +19,7 @@ STRINGS = (
     _("Already decided, and left as they are: {count}"),
     _("Accepted {term}. Pairs changed: {count}."),
     _("Rejected {term}. Pairs changed: {count}."),
-    _("Undone. Pairs edited since and left alone: {count}."),
+    _("Partly undone. Pairs in which it still stands: {count}."),
+    _("Undone."),
     _("Undo this batch"),
 )

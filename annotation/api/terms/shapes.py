@@ -6,7 +6,7 @@ from rest_framework import serializers as fields
 
 from annotation.api.review.shapes import MAX_ID, Place, ReviewSpan, row_id, text
 from annotation.models import Batch
-from annotation.terms.occurrences import Status
+from annotation.terms.occurrences import PAGE, Status
 from termbank.api.conventions import Shape
 
 MAX_OCCURRENCES = 20_000
@@ -24,6 +24,7 @@ class TermTexts(Shape):
 
 class OccurrenceQuery(TermTexts):
     after = fields.IntegerField(min_value=0, max_value=MAX_ID, default=0)
+    size = fields.IntegerField(min_value=1, max_value=PAGE, required=False, help_text="How many pairs to look at.")
 
 
 class Occurrence(Shape):
@@ -33,6 +34,7 @@ class Occurrence(Shape):
     en = fields.CharField(source="pair.en")
     spans = ReviewSpan(many=True)
     status = fields.ChoiceField([status.value for status in Status])
+    unticked = fields.BooleanField(help_text="It was left out of an earlier batch.")
 
 
 class Occurrences(Shape):
@@ -45,14 +47,18 @@ class ChosenOccurrence(Shape):
     places = fields.ListField(child=Place(), min_length=1, max_length=100)
 
 
-class NewDecision(TermTexts):
+class NewBatch(TermTexts):
     id = fields.UUIDField(required=False, help_text="Choose one to make the request safe to repeat.")
     action = fields.ChoiceField(Batch.Action.choices)
     category = text(32, default="", help_text="Given to every accepted occurrence, whatever was suggested.")
     occurrences = fields.ListField(child=ChosenOccurrence(), min_length=1, max_length=MAX_OCCURRENCES)
+    unticked = fields.ListField(
+        child=ChosenOccurrence(), max_length=MAX_OCCURRENCES, default=list, help_text="Those left out on purpose."
+    )
+    in_view = row_id(required=False, help_text="A pair whose occurrences are being decided by hand.")
 
 
-class BatchDecision(Shape):
+class MadeBatch(Shape):
     id = fields.UUIDField()
     author = fields.CharField()
     action = fields.ChoiceField(Batch.Action.choices)
@@ -61,6 +67,7 @@ class BatchDecision(Shape):
     category = fields.CharField()
     pairs = fields.IntegerField()
     undone = fields.BooleanField()
+    left = fields.IntegerField(help_text="Pairs in which it still stands although it was undone.")
     created = fields.DateTimeField()
 
 

@@ -4,7 +4,7 @@ import { call, config, newId, pairUrl } from "./api.js";
 import { Sentence } from "./sentence.js";
 import { fromTerms, placeOf } from "./spans.js";
 import { textOf } from "./text.js";
-import { Component, categoryName, explain, html, t } from "./ui.js";
+import { Button, Component, categoryName, explain, html, t } from "./ui.js";
 
 const SHOWN = 100;
 const MOST = 20_000; // the API's limit for one batch
@@ -24,7 +24,7 @@ export class Occurrences extends Component {
       for (let after = 0; after !== null && open.length < MOST && !this.#gone;) {
         const page = await call("GET", `corpora/${config.corpus}/occurrences/`, { zh, en, after });
         const found = page.results.filter(({ pair }) => pair !== except);
-        for (const each of found) if (each.status === "overlaps") this.state.unticked.add(each);
+        for (const each of found) if (each.status === "overlaps" || each.unticked) this.state.unticked.add(each);
         open = [...open, ...found.filter(({ status }) => OPEN.includes(status))].slice(0, MOST);
         open.sort((a, b) => OPEN.indexOf(a.status) - OPEN.indexOf(b.status));
         decided = [...decided, ...found.filter(({ status }) => !OPEN.includes(status))];
@@ -46,11 +46,15 @@ export class Occurrences extends Component {
   }
 
   async decide(action) {
-    const { zh, en, onDecided } = this.props;
+    const { zh, en, except, onDecided } = this.props;
     const { loading, sending, category } = this.state;
     if (loading || sending || !this.ticked.length) return;
-    const occurrences = this.ticked.map(({ pair, spans }) => ({ pair, places: spans.map(placeOf) }));
-    const request = { action, zh, en, category: action === "accept" ? category : "", occurrences };
+    const chosen = ({ pair, spans }) => ({ pair, places: spans.map(placeOf) });
+    const request = {
+      ...{ action, zh, en, category: action === "accept" ? category : "", in_view: except },
+      occurrences: this.ticked.map(chosen),
+      unticked: [...this.state.unticked].filter(({ status }) => status !== "overlaps").map(chosen),
+    };
     // The same id finishes a batch that was interrupted, so that one undo still covers it.
     const id = (this.#attempt[action + category] ??= newId());
     this.setState({ sending: true, failure: null });
@@ -68,21 +72,6 @@ export class Occurrences extends Component {
   }
 
   #row(occurrence, tickable) {
-    const notes = {
-      found: t("not suggested"),
-      overlaps: t("part of a longer suggestion"),
-      accepted: t("accepted"),
-      rejected: t("rejected"),
-      otherwise: t("decided otherwise"),
-    };
-    const spans = fromTerms([occurrence.spans, occurrence.status === "accepted" ? "confirmed" : "suggested"]);
-    const excerpt = (side) => {
-      const own = spans.filter((span) => span.side === side);
-      const [first, last] = own.length ? [own[0].start, own.at(-1).end] : [0, 2 * CONTEXT[side]];
-      const text = textOf(occurrence, side);
-      const cut = text.length > 3 * CONTEXT[side] && text.snap(first - CONTEXT[side], last + CONTEXT[side]);
-      return html`<${Sentence} pair=${occurrence} side=${side} spans=${spans} from=${cut?.start} to=${cut?.end} />`;
-    };
     const ticked = !this.state.unticked.has(occurrence);
     const toggle = (event) => tickable && !event.target.closest("a, input") && this.#tick([occurrence], !ticked);
     return html`<li class=${tickable && !ticked ? "unticked" : ""} onClick=${toggle}>
@@ -92,11 +81,7 @@ export class Occurrences extends Component {
             onChange=${(event) => this.#tick([occurrence], event.target.checked)} />`
           : html`<span></span>`
       }
-      ${excerpt("zh")} ${excerpt("en")}
-      <span class="where">
-        <a href=${pairUrl(occurrence.pair)} target="_blank" tabindex=${tickable ? -1 : 0}>${occurrence.document}</a>
-        ${notes[occurrence.status] && html` <span class="badge">${notes[occurrence.status]}</span>`}
-      </span>
+      <${Excerpts} occurrence=${occurrence} tabindex=${tickable ? -1 : 0} />
     </li>`;
   }
 
@@ -138,5 +123,58 @@ export class Occurrences extends Component {
       </details>`
       }
     </div>`;
+  }
+}
+
+/** Both sides around an occurrence, and where it is. With `plain`, it says only what people have decided. */
+export function Excerpts({ occurrence, category, plain, tabindex = -1 }) {
+  const notes = {
+    found: !plain && t("not suggested"),
+    overlaps: t("part of a longer suggestion"),
+    accepted: t("accepted"),
+    rejected: t("rejected"),
+    otherwise: t("decided otherwise"),
+  };
+  const terms = plain ? occurrence.spans.map((span) => ({ ...span, category })) : occurrence.spans;
+  const spans = fromTerms([terms, plain || occurrence.status === "accepted" ? "confirmed" : "suggested"]);
+  const excerpt = (side) => {
+    const own = spans.filter((span) => span.side === side);
+    const [first, last] = own.length ? [own[0].start, own.at(-1).end] : [0, 2 * CONTEXT[side]];
+    const text = textOf(occurrence, side);
+    const cut = text.length > 3 * CONTEXT[side] && text.snap(first - CONTEXT[side], last + CONTEXT[side]);
+    return html`<${Sentence} pair=${occurrence} side=${side} spans=${spans} from=${cut?.start} to=${cut?.end} />`;
+  };
+  return html`${excerpt("zh")} ${excerpt("en")}
+    <span class="where">
+      <a href=${pairUrl(occurrence.pair)} target="_blank" tabindex=${tabindex}>${occurrence.document}</a>
+      ${notes[occurrence.status] && html` <span class="badge">${notes[occurrence.status]}</span>`}
+    </span>`;
+}
+
+/** What a batch did, with the one button that takes it back. Props: batch and onUndone(). */
+export class BatchReport extends Component {
+  async undo() {
+    try {
+      const { left } = await call("POST", `decisions/${this.props.batch.id}/undo/`, {}, { timeout: 600_000 });
+      this.setState({ outcome: { undone: true, left }, failure: null });
+      this.props.onUndone();
+    } catch (failure) {
+      this.setState({ failure });
+    }
+  }
+
+  render({ batch }, { outcome, failure }) {
+    const { undone, left } = outcome ?? batch;
+    const values = { term: [batch.zh, batch.en].filter(Boolean).join(" / "), count: batch.pairs };
+    const did =
+      batch.action === "accept"
+        ? t("Accepted {term}. Pairs changed: {count}.", values)
+        : t("Rejected {term}. Pairs changed: {count}.", values);
+    // An undo that left some pairs may have been interrupted, so it is offered again.
+    const mayUndo = !outcome && (!undone || left > 0) && (config.curates || batch.author === config.user);
+    return html`<span class=${undone && !left ? "undone" : ""}>${did}</span>
+      ${undone && html`<span>${left ? t("Partly undone. Pairs in which it still stands: {count}.", { count: left }) : t("Undone.")}</span>`}
+      ${failure && html`<span>${explain(failure)}</span>`}
+      ${mayUndo && html`<${Button} onClick=${() => this.undo()}>${t("Undo this batch")}<//>`}`;
   }
 }

@@ -1,7 +1,14 @@
 from tests.access.rules import CURATOR, REVIEWER, VIEWER, page, rule
 
 ROUTES = {
+    "terms": page(VIEWER),
     "candidates": page(VIEWER),
+    "terms-look-again": rule(post=REVIEWER),
+    "api-term-rows": rule(get=VIEWER),
+    "api-term-counts": rule(get=VIEWER),
+    "api-term-lookup": rule(get=VIEWER, data={"line": "声母 / initial"}),
+    "api-term-decisions": rule(post=REVIEWER, data={"action": "accept", "zh": "声母", "en": "initial"}),
+    "api-term-take-back": rule(post=REVIEWER),  # its author, or a curator
     "api-candidates": rule(get=VIEWER),
     "api-occurrences": rule(get=VIEWER, data={"zh": "声母"}),
     "api-decisions": rule(get=VIEWER, post=REVIEWER),

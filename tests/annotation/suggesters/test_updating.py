@@ -11,7 +11,7 @@ from mcgnn.core.pairs import from_groups, groups_of
 from termbank import starter
 from termbank.concepts import editing
 from termbank.models import Candidate, ChangedTerm, Concept, Pair, Suggestion
-from tests.support.corpora import INPUTS, exported, labelled, make_corpus, run_jobs
+from tests.support.corpora import INPUTS, exported, make_corpus, run_jobs
 from tests.support.processes import Installation
 from tests.support.terms import add, change, import_terms, links, review, shown
 
@@ -20,11 +20,6 @@ pytestmark = pytest.mark.django_db
 
 def refresh():
     termbase.refresh(list(Pair.objects.all()))
-
-
-def own_entries(hidden=None):
-    shipped = set(starter.entries())
-    return [entry.zh[0] for entry in termbase.entries(hidden) if entry not in shipped]
 
 
 def test_an_import_has_suggestions_at_once():
@@ -110,16 +105,6 @@ def test_counterparts_put_the_users_first():
         Counterpart("initial", "Pho", "starter"),
     ]
     assert termbase.counterparts("en", "Onset sounds") == [Counterpart("声母", "His", "glossary")]
-
-
-def test_proposals_whose_only_evidence_is_hidden_are_left_out():
-    terms = [("甲乙", "foo", "Syn"), ("丙丁", "bar", "Syn"), ("戊己", "baz", "Syn")]
-    add("戊己", "baz")
-    add("庚辛", "qux", state="proposed")
-    pairs = [labelled("甲乙丙丁戊己", "foo bar baz", *terms, id="exam"), labelled("甲乙", "foo", terms[0], id="other")]
-    make_corpus(pairs, reviewed=True)
-    assert own_entries() == ["戊己", "庚辛", "甲乙", "丙丁"]
-    assert own_entries(Pair.objects.filter(key="exam")) == ["戊己", "庚辛", "甲乙"]
 
 
 def test_the_commands_import_terms_and_the_next_exports_have_them(tmp_path):

@@ -2,9 +2,12 @@ import uuid
 
 import pytest
 
+from annotation.models import Batch
 from annotation.review import dashboard
-from annotation.terms import occurrences
-from termbank.models import Revision, Role
+from annotation.terms import batches, occurrences
+from mcgnn.core import pairs as core
+from termbank.models import Revision, Role, Span
+from termbank.taxonomy import merging
 from tests.support.corpora import labelled, make_corpus
 from tests.support.reviewing import Person, model_suggests, pair_of, plain_corpus, still_suggested, stored
 
@@ -109,3 +112,110 @@ def test_candidates_are_ranked_by_frequency_or_confidence():
     assert listed() == listed(order="doubt") == [("元音", 2, 0.7), ("重音", 1, 0.9)]
     assert listed(order="confidence") == listed()[::-1]
     assert (listed(text="STRE"), listed(category="Syn")) == ([("重音", 1, 0.9)], [])
+
+
+def test_the_headword_and_category_of_a_candidate_are_the_commonest():
+    usual = [("功能结构", f"an f-structure {n}", ("功能结构", "f-structure", "Lex")) for n in range(2)]
+    odd = [
+        ("功能结构", text, ("功能结构", text, code)) for text, code in (("f structure", "Syn"), ("F-Structures", "Lex"))
+    ]
+    rui = Person("rui", plain_corpus(*usual, *odd))
+    [row] = rui.get("api-candidates", rui.corpus.pk).json()["results"]
+    assert (row["en"], row["category"], row["count"]) == ("f-structure", "Lex", 4)
+
+
+@pytest.mark.parametrize(
+    ("asked", "written"),
+    [("nominalization", "nominalisation"), ("nominalisation", "Nominalizations"), ("foot", "feet"), ("feet", "foot")],
+)
+def test_every_spelling_that_the_matcher_knows_is_found(asked, written):
+    rui = Person("rui", plain_corpus(("某物", f"The {written} here.")))
+    assert (found(rui, "", asked), found(rui, "某物", asked)) == ([("found", written)], [("found", "某物", written)])
+
+
+def between_turns(monkeypatch, act):
+    """Batches take one pair a turn, and `act` runs once, after the first."""
+    acts = [act]
+
+    def in_turns(items):
+        for item in items:
+            yield [item]
+            if acts:
+                acts.pop()()
+
+    monkeypatch.setattr(batches, "in_turns", in_turns)
+
+
+def test_undoing_a_batch_that_is_still_running_stops_it_and_strands_nothing(rui, monkeypatch):
+    batch_id, answers = uuid.uuid4(), []
+    between_turns(monkeypatch, lambda: answers.append(rui.post("api-decision-undo", batch_id).json()))
+    made = rui.decide("accept", "元音", "vowel", "Pho", id=batch_id)
+    assert (answers, made["undone"]) == ([{"restored": 1, "left": 0}], True)
+    assert [stored(f"p{n}") for n in (1, 2, 3, 4)] == [[]] * 4
+
+
+def test_a_batch_stops_writing_a_category_once_it_is_merged(rui, administrator, monkeypatch):
+    between_turns(monkeypatch, lambda: merging.merge("Mor", "Syn", administrator))
+    rui.decide("accept", "元音", "vowel", "Mor")
+    assert list(Span.objects.exclude(pair=pair_of("p1")).values_list("category", flat=True)) == ["Syn"] * 6
+    rui.decide("accept", "重音", "stress", "Mor")  # from a page that was opened before the merge
+    assert stored("p4") == [("元音", "vowel", "Syn"), ("重音", "stress", "Syn")]
+
+
+def test_pairs_removed_before_or_during_a_batch_are_passed_over(rui, monkeypatch):
+    listed = rui.occurrences("元音", "vowel")
+    pair_of("p4").delete()
+    between_turns(monkeypatch, lambda: pair_of("p3").delete())
+    batch = rui.decide("accept", "元音", "vowel", "Pho", listed)
+    assert (batch["pairs"], stored("p2")) == (2, [VOWEL])
+    assert rui.post("api-decision-undo", batch["id"]).json() == {"restored": 2, "left": 0}
+
+
+def test_a_partial_or_interrupted_undo_is_listed_as_such(rui, monkeypatch):
+    batch = rui.decide("accept", "元音", "vowel", "Pho")
+    rui.save("p1", VOWEL, STRESS)
+
+    def left():
+        return [(each["undone"], each["left"]) for each in rui.get("api-decisions", rui.corpus.pk).json()]
+
+    between_turns(monkeypatch, lambda: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        batches.undo(rui.user, Batch.objects.get())
+    assert left() == [(True, 4)]
+    rui.post("api-decision-undo", batch["id"])
+    assert left() == [(True, 1)]
+
+
+@pytest.mark.parametrize("action", ["accept", "reject"])
+def test_the_work_on_a_pair_grows_in_step_with_its_repeats(action, monkeypatch):
+    zh, en = "元音，" * 300, "vowel, " * 300
+    spans = core.from_groups(
+        [core.Span("zh", 3 * n, 3 * n + 2, "元音", "Pho"), core.Span("en", 7 * n, 7 * n + 5, "vowel", "Pho")]
+        for n in range(300)
+    )
+    rui = Person("rui", make_corpus([core.Pair(zh, en, spans, id="long")]))
+    compared, overlaps = [], core.Span.overlaps
+    monkeypatch.setattr(core.Span, "overlaps", lambda one, other: compared.append(1) or overlaps(one, other))
+    batch = rui.decide(action, "元音", "vowel", "Pho")
+    assert (len(stored("long")), still_suggested("long")) == (300 if action == "accept" else 0, [])
+    rui.post("api-decision-undo", batch["id"])
+    assert len(compared) < 10 * 600
+
+
+def test_an_occurrence_that_was_unticked_comes_back_unticked(rui):
+    *chosen, last = rui.occurrences("元音", "vowel")
+    batch = rui.decide(
+        "accept", "元音", "vowel", "Pho", chosen, unticked=[{"pair": last["pair"], "places": last["spans"]}]
+    )
+    assert [each["unticked"] for each in rui.occurrences("元音", "Vowels")] == [False, False, False, True]
+    rui.post("api-decision-undo", batch["id"])
+    assert not any(each["unticked"] for each in rui.occurrences("元音", "vowel"))
+
+
+def test_a_batch_that_rejects_all_there_is_holds_for_later_text_until_it_is_undone(rui):
+    rui.decide("reject", "重音", "stress", "", rui.occurrences("重音", "stress")[:3])
+    batch = rui.decide("reject", "元音", "vowel", "", rui.occurrences("元音", "vowel")[1:], in_view=pair_of("p1").pk)
+    make_corpus([labelled("元音有重音。", "A vowel has stress.", VOWEL, STRESS, id="later")], "other")
+    assert still_suggested("later") == [STRESS]
+    rui.post("api-decision-undo", batch["id"])
+    assert still_suggested("later") == [VOWEL, STRESS]

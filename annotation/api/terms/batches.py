@@ -1,7 +1,8 @@
-"""Candidates, occurrences and batch decisions."""
+"""Candidates, occurrences and batches."""
 
 import uuid
 from collections import defaultdict
+from typing import Any
 
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -12,7 +13,7 @@ from rest_framework.views import APIView
 from annotation.api.review.routes import TAGS
 from annotation.api.terms import shapes
 from annotation.models import Batch
-from annotation.terms import batches, frequencies, occurrences
+from annotation.terms import batches, decisions, frequencies, occurrences
 from termbank.annotations import Place
 from termbank.api.conventions import valid
 from termbank.models import Role
@@ -46,38 +47,45 @@ class OccurrencesView(APIView):
     def get(self, request: Request, corpus_id: int) -> Response:
         access.get_corpus(access.user_of(request), corpus_id)
         asked = valid(shapes.OccurrenceQuery, request.query_params)
-        found, after = occurrences.find(corpus_id, occurrences.Term(asked["zh"], asked["en"]), after=asked["after"])
+        term = occurrences.Term(asked.pop("zh"), asked.pop("en"))
+        found, after = occurrences.find(corpus_id, term, **asked)
         return Response(shapes.Occurrences({"results": found, "after": after}).data)
 
 
-class DecisionsView(APIView):
-    @extend_schema(tags=TAGS, summary="The latest batch decisions", responses=shapes.BatchDecision(many=True))
+class BatchesView(APIView):
+    @extend_schema(tags=TAGS, summary="The latest batches", responses=shapes.MadeBatch(many=True))
     def get(self, request: Request, corpus_id: int) -> Response:
         access.get_corpus(access.user_of(request), corpus_id)
         latest = Batch.objects.filter(corpus_id=corpus_id).select_related("author").order_by("-created")[:RECENT]
-        return Response(shapes.BatchDecision(latest, many=True).data)
+        return Response(shapes.MadeBatch(latest, many=True).data)
 
     @extend_schema(
         tags=TAGS,
         summary="Accept or reject many occurrences",
-        request=shapes.NewDecision,
-        responses={201: shapes.BatchDecision},
+        request=shapes.NewBatch,
+        responses={201: shapes.MadeBatch},
     )
     def post(self, request: Request, corpus_id: int) -> Response:
         """Occurrences that a person has decided on are passed over; the other pairs become partly reviewed."""
         user = access.user_of(request)
         corpus = access.get_corpus(user, corpus_id, Role.REVIEWER)
-        sent = {"id": uuid.uuid4(), **valid(shapes.NewDecision, request.data)}
-        places: dict[int, list[list[Place]]] = defaultdict(list)
-        for occurrence in sent.pop("occurrences"):
-            places[occurrence["pair"]].append(occurrence["places"])
-        decision = batches.apply(Batch(corpus=corpus, author=user, **sent), places)
-        return Response(shapes.BatchDecision(decision).data, status=201)
+        sent = {"id": uuid.uuid4(), **valid(shapes.NewBatch, request.data)}
+        places = by_pair(sent.pop("occurrences"))
+        sent["unticked"] = [[each["pair"], *place] for each in sent["unticked"] for place in each["places"]]
+        in_view = sent.pop("in_view", None)
+        batch = decisions.apply_batch(Batch(corpus=corpus, author=user, **sent), places, in_view)
+        return Response(shapes.MadeBatch(batch).data, status=201)
 
 
-class UndoView(APIView):
-    @extend_schema(tags=TAGS, summary="Undo a batch decision", request=None, responses=shapes.Undone)
+class BatchUndoView(APIView):
+    @extend_schema(tags=TAGS, summary="Undo a batch", request=None, responses=shapes.Undone)
     def post(self, request: Request, decision_id: uuid.UUID) -> Response:
-        decision = get_object_or_404(Batch, pk=decision_id)
-        restored = batches.undo(access.user_of(request), decision)
-        return Response(shapes.Undone({"restored": restored, "left": decision.pairs - restored}).data)
+        batch = decisions.undo_batch(access.user_of(request), get_object_or_404(Batch, pk=decision_id))
+        return Response(shapes.Undone({"restored": batch.pairs - batch.left, "left": batch.left}).data)
+
+
+def by_pair(chosen: list[dict[str, Any]]) -> batches.Places:
+    places: dict[int, list[list[Place]]] = defaultdict(list)
+    for occurrence in chosen:
+        places[occurrence["pair"]].append(occurrence["places"])
+    return places

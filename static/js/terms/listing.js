@@ -1,0 +1,115 @@
+// The rows of one filter, loaded a page at a time, and the terms that the editor typed.
+
+import { call, config } from "../editor/api.js";
+import { Shelf } from "../editor/shelf.js";
+import { begin, idOf } from "./rows.js";
+
+/** @typedef {import("./rows.js").Row} Row */
+
+const LINES = 10; // to a request
+
+export const PATH = `corpora/${config.corpus}/terms/`;
+
+export class Listing {
+  /** @type {Row[]} */
+  rows = [];
+  /** @type {number | null} */
+  after = 0;
+  loading = false;
+  /** @type {any} */
+  failure = null;
+
+  /**
+   * @param {{ show: string, category: string, text: string }} filters
+   * @param {(row: Row) => boolean} isSettled Whether a decision on it has been made here, if not yet stored.
+   */
+  constructor(filters, isSettled) {
+    this.filters = filters;
+    this.isSettled = isSettled;
+  }
+
+  get isOpen() {
+    return !["accepted", "rejected"].includes(this.filters.show);
+  }
+
+  /** Returns how many rows it added. */
+  async load() {
+    Object.assign(this, { loading: true, failure: null });
+    try {
+      const page = await call("GET", PATH, { ...this.filters, after: this.after ?? 0 });
+      const known = new Set(this.rows.flatMap((row) => [row.id, ...row.pairs.map(idOf)]));
+      /** @type {Row[]} */
+      const added = page.results.map(begin).filter((/** @type {Row} */ row) => !known.has(row.id) && !this.isSettled(row));
+      Object.assign(this, { rows: [...this.rows, ...added], after: page.after });
+      return added.length;
+    } catch (failure) {
+      this.failure = failure;
+      return 0;
+    } finally {
+      this.loading = false;
+    }
+  }
+
+  /**
+   * Put typed rows after those typed before, in place of any that are the same.
+   * @param {Row[]} rows
+   */
+  insert(rows) {
+    const fresh = [...new Map(rows.map((row) => [row.id, row])).values()];
+    const rest = this.rows.filter((row) => !fresh.some(({ id }) => id === row.id));
+    this.rows = rest.toSpliced(rest.findLastIndex((row) => row.typed) + 1, 0, ...fresh);
+  }
+}
+
+/** Typed lines wait in the browser's storage until their rows are decided, so a reload keeps a pasted list. */
+export class Typed {
+  #shelf = new Shelf("typed");
+  /** @type {Map<string, string[]>} The lines behind each row. */
+  #lines = new Map();
+  waiting = 0;
+
+  /** @returns {string[]} */
+  get lines() {
+    return this.#shelf.get(config.corpus) ?? [];
+  }
+
+  /** @param {string[]} lines */
+  keep(lines) {
+    this.#shelf.put(config.corpus, [...new Set([...this.lines, ...lines])]);
+  }
+
+  /** @param {Row} row */
+  drop(row) {
+    const gone = this.#lines.get(row.id);
+    if (gone) this.#shelf.put(config.corpus, this.lines.filter((line) => !gone.includes(line)));
+  }
+
+  /** @param {Row} row */
+  restore(row) {
+    if (row.typed && !row.decision) this.keep(this.#lines.get(row.id) ?? []);
+  }
+
+  /**
+   * @param {string[]} lines
+   * @param {(rows: Row[]) => void} onRows
+   */
+  async lookUp(lines, onRows) {
+    this.keep(lines);
+    try {
+      for (let at = 0; at < lines.length; at += LINES) {
+        const asked = lines.slice(at, at + LINES);
+        this.waiting = lines.length - at;
+        const found = await call("GET", `${PATH}lookup/`, asked.map((line) => ["line", line]), { timeout: 120_000 });
+        /** @type {Row[]} */
+        const rows = found.map((/** @type {Row} */ row) => begin({ ...row, typed: true }));
+        rows.forEach((row, index) => {
+          this.#lines.set(row.id, [...(this.#lines.get(row.id) ?? []), asked[index]]);
+          if (row.decision) this.drop(row);
+        });
+        onRows(rows);
+      }
+    } finally {
+      this.waiting = 0;
+    }
+  }
+}

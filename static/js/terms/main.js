@@ -1,0 +1,55 @@
+// The Terms page: rows on the left, the one in view with its sentences on the right.
+
+import { Button, explain, html, render, t } from "../editor/ui.js";
+import { Desk } from "./desk.js";
+import { Detail } from "./detail.js";
+import { listen } from "./keys.js";
+import { Filters, List } from "./list.js";
+import { Dialogs, Notices } from "./notices.js";
+
+/** @param {{ desk: Desk }} props */
+function Page({ desk }) {
+  const { row } = desk;
+  return html`
+    <${Notices} desk=${desk} />
+    ${row ? html`<div class="term-desk"><${List} desk=${desk} /><${Detail} desk=${desk} row=${row} /></div>` : html`<${Empty} desk=${desk} />`}
+    <${Button} class="plain" onClick=${() => desk.set({ dialog: "batches" })}>${t("Recent batches")}<//>
+    <${Dialogs} desk=${desk} />`;
+}
+
+/** @param {{ desk: Desk }} props */
+function Empty({ desk }) {
+  const { loading, failure, filters } = desk.listing;
+  if (failure) return html`<p class="empty">${explain(failure)} <${Button} onClick=${() => desk.retry()}>${t("Try again")}<//></p>`;
+  let text = t("No row matches these filters.");
+  if (loading) text = t("Loading…");
+  else if (isLooking && !desk.touched) text = t("The terms appear here as soon as they have been found.");
+  else if (filters.show === "open" && !filters.text && !filters.category) text = t("Nothing is left to decide. If a term is missing, add it.");
+  return html`<p class="empty">${text}</p>`;
+}
+
+const [page, filters] = ["terms", "term-filters"].map((id) => /** @type {HTMLElement} */ (document.getElementById(id)));
+const isLooking = "looking" in page.dataset;
+const desk = new Desk(() => {
+  render(html`<${Page} desk=${desk} />`, page);
+  render(html`<${Filters} desk=${desk} />`, filters);
+  const id = desk.row?.id ?? "";
+  page.setAttribute("aria-busy", String(desk.listing.loading && !id));
+  if (page.dataset.row === id) return;
+  page.dataset.row = id;
+  page.querySelector(".term-row .occurrences")?.scrollTo(0, 0);
+  page.querySelector(".term-list [aria-current=true]")?.scrollIntoView({ block: "nearest" });
+});
+
+// A job's card reloads the page when the job ends, which must not happen under the editor's hands.
+document.addEventListener("htmx:beforeOnLoad", (/** @type {any} */ event) => {
+  if (!event.detail.xhr.getResponseHeader("HX-Refresh") || !desk.touched || !(desk.row || desk.dialog)) return;
+  event.preventDefault();
+  event.detail.elt.remove();
+  desk.set({ notice: { name: "renewed" } });
+});
+// Only curators see the card. Others' lists fill by themselves.
+const isWaiting = () => isLooking && !desk.touched && !desk.row && !desk.listing.loading && !document.querySelector(".job");
+setInterval(() => isWaiting() && desk.filter({}), 3000);
+listen(desk);
+desk.start();
