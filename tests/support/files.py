@@ -46,7 +46,7 @@ def as_bytes(content):
 
 def read(name, content, notes=None):
     file = io.BytesIO(as_bytes(content))
-    pairs = list(registry.READERS[registry.detect(name, file)].read(Input(file, notes or Notes())))
+    pairs = list(registry.FORMATS[registry.detect(name, file)].read(Input(file, notes or Notes())))
     for pair in pairs:
         validate(pair)
     return pairs
