@@ -9,6 +9,7 @@ from termbank.jobs import kinds
 from tests.support.browser import Visits
 from tests.support.corpora import hard_text, make_corpus, make_user
 
+pytest.register_assert_rewrite("tests.mixed")
 pytest_plugins = ["tests.support.services"]
 
 kinds.DECLARED_IN.append("tests.support.handlers")

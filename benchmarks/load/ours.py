@@ -43,10 +43,10 @@ class Site(Installation):
         """Whatever installation the caller's own variables name is left alone."""
         super().__init__(home, **{"REDIS_URL": "", "TERMBANK_FILES": "", "TERMBANK_URL": "", **environment})
 
-    def evaluate(self, code: str):
+    def evaluate(self, code: str, seconds: int = 600):
         """Run code inside the product and return its `result`."""
         script = f"{code}\nimport json; print(json.dumps(result))"
-        return json.loads(self.run("shell", "--no-imports", "-c", script).stdout)
+        return json.loads(self.run("shell", "--no-imports", "-c", script, seconds=seconds).stdout)
 
     def measured(self, *arguments: object) -> dict[str, float]:
         """The whole command, from the start of Python."""

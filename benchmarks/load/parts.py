@@ -5,6 +5,7 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -17,6 +18,8 @@ from benchmarks.load.client import Client
 from benchmarks.load.data import SIZE, WAITING
 from benchmarks.load.ours import CORPUS, Site
 from mcgnn.core.pairs import State
+from tests.support.models import tiny_environment
+from tests.support.processes import ROOT
 from tests.support.servers import Postgres, free_port, until
 
 CROWD_SECONDS = 10
@@ -111,6 +114,21 @@ def busy(database: str, run: Run) -> dict:
         return result
 
 
+def jobs(database: str, run: Run) -> dict:
+    """One reviewer saves while each kind of job runs. The model is tiny, so that its jobs write as fast as they can."""
+    with run.site(database, 0, new=True) as site, ThreadPoolExecutor(1) as pool:
+        site.environment |= {**tiny_environment(tempfile.mkdtemp(dir=run.folder)), "PYTHONPATH": str(ROOT)}
+        site.run("import_corpus", run.pairs(WAITING, "w"), "--corpus", CORPUS)
+        with site.reviewing() as (reviewer, *_):
+            code = f"from benchmarks.load import chores; result = chores.run({str(run.pairs(SIZE))!r})"
+            chores = pool.submit(site.evaluate, code, seconds=3600)
+            saves = workloads.steadily(reviewer, lambda: not chores.done())
+    during: dict[str, list[float]] = {kind: [] for kind in chores.result()["kinds"]}
+    for kind, began, ended in chores.result()["runs"]:
+        during[kind] += [seconds for at, seconds in saves if began <= at + seconds and at <= ended]
+    return {kind: workloads.percentiles(times) if len(times) > 1 else None for kind, times in during.items()}
+
+
 def start(run: Run) -> dict:
     """From the command to the first page: in a new home, and then in one that holds the corpus."""
     result = {}
@@ -136,4 +154,5 @@ for _size, _name in ((SIZE, ""), (10 * SIZE, "-10x")):
     for _database in ("sqlite", "postgresql"):
         PARTS[f"{_database}{_name}-transfer"] = partial(transfer, _database, _size)
         PARTS[f"{_database}{_name}-review"] = partial(review, _database, _size)
+PARTS |= {f"{_database}-jobs": partial(jobs, _database) for _database in ("sqlite", "postgresql")}
 PARTS |= {"start": start, "sqlite-busy": partial(busy, "sqlite"), "postgresql-busy": partial(busy, "postgresql")}

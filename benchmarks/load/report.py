@@ -42,6 +42,11 @@ def tables(results: dict[str, dict]) -> str:
             if value and peer and style != "d" and column in ("sqlite", "postgresql"):
                 cells[-1] += f" ({value / peer if 'items_a_second' in keys else peer / value:.1f}×)"
         lines.append(f"| {title} | {' | '.join(cells)} |")
+    if during := {column: results[part] for column in COLUMNS if (part := f"{column}-jobs") in results}:
+        lines += ["", f"| Job | {' | '.join(COLUMNS[column] for column in during)} |", "|---" * (len(during) + 1) + "|"]
+        for kind in next(iter(during.values())):
+            cells = ("{p95:.0f} ms of {count}".format(**s) if (s := each[kind]) else "" for each in during.values())
+            lines.append(f"| {kind} | {' | '.join(cells)} |")
     for home, start in results.get("start", {}).items():
         lines.append(
             f"\nFirst page in a {home} home: {start['seconds']:.1f} s; idle web process {start['MiB']:.0f} MiB."

@@ -63,6 +63,19 @@ def together(reviewers: list, goes_on: Callable[[], bool], pause: float = 0) -> 
     }
 
 
+def steadily(reviewer, goes_on: Callable[[], bool]) -> list[tuple[float, float]]:
+    """The moment and the seconds of each save, about five a second. Pairs are left open, so the queue never ends."""
+    saves, after = [], None
+    while goes_on():
+        item = reviewer.next(after=after if len(saves) % 1000 else None)
+        at, began = time.time(), time.perf_counter()
+        reviewer.save(item, state="partly_reviewed")
+        saves.append((at, time.perf_counter() - began))
+        after = item["id"]
+        time.sleep(0.15)
+    return saves
+
+
 def for_seconds(seconds: float) -> Callable[[], bool]:
     end = time.monotonic() + seconds
     return lambda: time.monotonic() < end

@@ -72,6 +72,8 @@ def save(category: Category, user: User | None) -> None:
         changes = {name: [was, getattr(category, name)] for name, was in (old or {}).items()}
         changes = {name: values for name, values in changes.items() if values[0] != values[1]}
         category.save(update_fields=list(changes) if old else None)
+        if "parent_id" in changes:  # a retired category's suggestions pass to the one above it
+            suggestions.request_update(user, merge_again=True)
         if changes or not old:
             audit.record(user, "category.change" if old else "category.add", category.code, **changes)
 

@@ -5,13 +5,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from mcgnn.core.errors import UserError
-from termbank import taxonomy
+from termbank import suggestions, taxonomy
 from termbank.concepts import storage
 from termbank.db.transactions import in_turns, outlast_writers
 from termbank.jobs import queue
 from termbank.jobs.kinds import Outcome
 from termbank.jobs.running import Run
-from termbank.models import Candidate, Category, Classification, Concept, Job, Link, Span, User
+from termbank.models import Category, Classification, Concept, Job, Link, Span, User
 from termbank.people import access, audit
 from termbank.taxonomy import editing
 from termbank.taxonomy.kinds import MERGE
@@ -33,6 +33,7 @@ def merge(code: str, into: str, user: User) -> Job:
         Category.objects.filter(parent=source).update(parent=target)
         Category.objects.filter(pk=code).update(merged_into=target)
         audit.record(user, "category.merge", code, into=into, spans=spans, concepts=concepts)
+        suggestions.request_update(user, merge_again=True)
         return queue.enqueue(MERGE, user=user, lock="taxonomy")
 
 
@@ -41,7 +42,7 @@ def run_merge(run: Run) -> Outcome:
     outlast_writers()  # they may have read the categories before the merge
     for old, new in taxonomy.load().current.items():
         if old != new:
-            for table in (Span.stored, Link.stored, Candidate.stored):
+            for table in (Span.stored, Link.stored):
                 rows = table.filter(category=old)
                 for step in in_turns(list(rows.values_list("pk", flat=True)), run.progress, STAGE):
                     with transaction.atomic():

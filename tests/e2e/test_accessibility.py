@@ -121,7 +121,7 @@ def test_every_page(visit, busy_corpus, administrator):
     for address in sorted(pages):
         page.goto(address)
         page.wait_for_function(
-            "() => ![...document.querySelectorAll('#editor, #candidates')].some((e) => !e.querySelector('mark'))"
+            "() => !document.querySelector('#editor:not(:has(mark)), #terms:not([aria-busy=false])')"
         )
         found += faults(page)
     assert not found, "\n".join(found)

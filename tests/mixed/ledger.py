@@ -24,6 +24,7 @@ class Ledger:
     repaired: set = field(default_factory=set)  # (corpus id, zh, en) that someone replaced or left out
     marked: dict = field(default_factory=dict)  # by visible pair: the places that a person saved
     shelved: dict = field(default_factory=dict)  # the same for pairs that a repair has hidden
+    cited: set = field(default_factory=set)  # visible pairs
     remarks: set = field(default_factory=set)  # unique words in concepts' notes and comments
 
     def check_files_are_whole(self):
@@ -37,6 +38,7 @@ class Ledger:
         for pk, places in self.marked.items():
             assert pk in pairs, f"pair {pk} is gone, with the work on it"
             assert places <= places_in(pairs[pk]), f"pair {pk} has lost marks"
+        assert Pair.objects.filter(pk__in=self.cited).count() == len(self.cited), "a cited pair is gone"
         assert self.remarks <= remarks_on(Concept.objects.all())
 
 

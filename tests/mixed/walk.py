@@ -18,11 +18,15 @@ from mcgnn.core import pairs as core
 from mcgnn.core.errors import UserError
 from termbank import taxonomy
 from termbank.concepts import citations, deleting, editing, evidence
+from termbank.concepts.importing import jobs as term_imports
+from termbank.concepts.importing import undo as term_undo
 from termbank.corpus import managing
 from termbank.corpus.importing import reading, undo
 from termbank.jobs import queue
 from termbank.jobs.running import run_job
 from termbank.models import Category, Concept, Corpus, Document, Import, Job, Pair
+from termbank.models.decisions import Decision
+from termbank.models.glossary_files import TermImport
 from termbank.taxonomy import editing as categories
 from termbank.taxonomy import merging
 from tests.mixed.ledger import File, Ledger, places_in, remarks_on
@@ -42,9 +46,20 @@ SENTENCES = [
     (f"先说{a[0]}。再说{b[0]}{number}。", f"First the {a[1]}. Then the {b[1]} {number}.", (a, b))
     for number, (a, b) in enumerate((a, b) for a in TERMS[:4] for b in TERMS[2:] if a[0] != b[0])
 ]
-QUICK = ["save", "save", "decide_everywhere", "undo_batch", "repair", "undo_repair", "restore_pair"]
+QUICK = [
+    "save",
+    "save",
+    "decide_everywhere",
+    "undo_batch",
+    "repair",
+    "undo_repair",
+    "restore_pair",
+    "decide_term",
+    "take_back",
+]
 QUICK += ["add_concept", "edit_concept", "merge_concepts", "split_concept", "cite", "delete_concept", "change_category"]
 STEPS = [*QUICK, *["import_file", "run_job"] * 3, "undo_import", "undo_import", "delete", "rename", "read"]
+STEPS += ["import_terms", "undo_terms"]
 
 
 class Killed(BaseException):
@@ -162,6 +177,7 @@ class Walk:
             there = set(Pair.objects.values_list("pk", flat=True))
             others = Pair.objects.exclude(**{"corpus": document.corpus_id} if whole else {"document": document})
             spared.update(others.values_list("pk", flat=True))
+            self.ledger.cited &= there | spared
             self.ledger.marked = {pk: marks for pk, marks in self.ledger.marked.items() if pk in there | spared}
 
         spared = set()
@@ -218,6 +234,18 @@ class Walk:
             "post", "api-decision-undo", self.pick(Batch.objects.order_by("created").values_list("pk", flat=True)[::1])
         )
 
+    def decide_term(self):
+        corpus, (zh, en, _code) = self.pick(Corpus.objects.all()), self.pick(TERMS)
+        self.trail[-1] += f" {(action := self.random.choice(['accept', 'accept', 'reject']))}"
+        category = self.random.choice(["", *taxonomy.load().codes])
+        self.ask(
+            "post", "api-term-decisions", corpus.pk, id=uuid.uuid4(), action=action, zh=zh, en=en, category=category
+        )
+
+    def take_back(self):
+        corpus, decision = self.pick(Corpus.objects.all()), self.pick(Decision.objects.filter(undone=False))
+        self.ask("post", "api-term-take-back", corpus.pk, decision=decision.change_set)
+
     # Repairs
 
     def repair(self):
@@ -238,6 +266,7 @@ class Walk:
         else:
             result = repairing.correct(self.user, pair, {"zh": pair.zh, "en": f"{pair.en} ({next(self.numbers)})"})
         new = list(Pair.objects.filter(pk__in=[each.pk for each in result.pairs]))
+        self.ledger.cited -= {each.pk for each in old}
         self.ledger.repaired.update((each.corpus_id, each.zh, each.en) for each in old)
         self.ledger.shelved |= {
             each.pk: self.ledger.marked.pop(each.pk) for each in old if each.pk in self.ledger.marked
@@ -258,6 +287,7 @@ class Walk:
         self._brought_back(repairing.restore(self.user, repair.corpus_id, repair.pk), repair)
 
     def _brought_back(self, result, repair):
+        self.ledger.cited -= set(repair.after)
         for pk in repair.after:
             assert not self.ledger.marked.pop(pk, None), "undoing a repair hid the work on its pairs"
         for pair in result.pairs:
@@ -302,12 +332,20 @@ class Walk:
         concept = self.pick(Concept.objects.all())
         pair = self.pick(evidence.links(editing.get(concept.pk), None)).pair
         editing.cite(concept.pk, pair, self.user)
-        self.ledger.marked.setdefault(pair.pk, set())
+        self.ledger.cited.add(pair.pk)
 
     def delete_concept(self):
         concept = self.pick(Concept.objects.all())
         self.ledger.remarks -= remarks_on([concept])
+        self.ledger.cited.clear()  # whose citations they are is not followed through merges and splits
         deleting.delete([concept.pk], self.user)
+
+    def import_terms(self):
+        rows = "".join("\t".join(term) + "\n" for term in self.random.sample(TERMS, 3))
+        term_imports.start(upload({"terms.tsv": f"zh\ten\tcategory\n{rows}"}, self.user))
+
+    def undo_terms(self):
+        term_undo.start(self.pick(TermImport.objects.all()), self.user)
 
     def change_category(self):
         listed = taxonomy.load().listed
@@ -328,15 +366,16 @@ class Walk:
     def read(self):
         self.settle()
         for corpus in Corpus.objects.all():
-            file = self.ask("get", "api-export", corpus.pk, format="jsonl").getvalue()
+            file = self.client.get(reverse("api-export", args=[corpus.pk]), {"format": "jsonl"}).getvalue()
             stored = Pair.objects.filter(corpus=corpus).order_by("position")
             assert [
                 (pair.zh, pair.en, {span.place for span in pair.spans if span.source == "reviewed"})
                 for pair in jsonl.read(BytesIO(file))
             ] == [(pair.zh, pair.en, places_in(pair)) for pair in stored]
-            for route in ("corpus", "review", "reading", "dashboard", "imports", "repair", "api-candidates"):
+            for route in ("corpus", "review", "reading", "dashboard", "imports", "repair", "api-term-rows"):
                 assert self.client.get(reverse(route, args=[corpus.pk])).status_code < 400
-        glossary = self.ask("get", "terms-export", format="tbx", which="all", contexts="on").getvalue().decode()
+        glossary = self.client.get(reverse("terms-export"), {"format": "tbx", "which": "all", "contexts": "on"})
+        glossary = glossary.getvalue().decode()
         notes = {word for concept in Concept.objects.all() for word in concept.note.split()}
         assert all(note in glossary for note in notes)
         for concept in Concept.objects.all()[:2]:

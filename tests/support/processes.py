@@ -37,9 +37,9 @@ class Installation:
         self.environment = {**os.environ, "TERMBANK_HOME": str(home), "DATABASE_URL": "", **environment}
         self.environment.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
 
-    def run(self, *arguments, check=True):
+    def run(self, *arguments, check=True, seconds=600):
         done = subprocess.run(
-            [*self.command, *map(str, arguments)], env=self.environment, capture_output=True, text=True, timeout=600
+            [*self.command, *map(str, arguments)], env=self.environment, capture_output=True, text=True, timeout=seconds
         )
         assert "Traceback" not in done.stderr, done.stderr
         assert not check or done.returncode == 0, done.stderr
