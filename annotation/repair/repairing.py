@@ -12,10 +12,10 @@ from annotation.repair.carrying import Draft
 from mcgnn.core.errors import InputError, UserError
 from mcgnn.core.pairs import SIDES, Side
 from mcgnn.core.validation import check_storable
-from mcgnn.text import sentences
+from mcgnn.text.languages import LANGUAGES
 from termbank.corpus import lineage, revisions
 from termbank.corpus.importing import supplies
-from termbank.corpus.importing.store import MAX_SIDE
+from termbank.corpus.importing.matching import MAX_SIDE
 from termbank.corpus.kinds import AFTER_REPAIR
 from termbank.db.bulk import chunks
 from termbank.jobs import follow_ups
@@ -88,11 +88,11 @@ def shift(user: User, first: Pair, second: Pair, side: Side, *, down: bool) -> R
         _sides(lambda each: carrying.joined(each, _part(1, second, each))),
     ]
     if down:
-        cut = [0, *sentences.boundaries(text, side)][-1]
+        cut = [0, *LANGUAGES[side].sentence_starts(text)][-1]
         drafts[0][side] = carrying.joined(side, _part(0, first, side, end=cut))
         drafts[1][side] = carrying.joined(side, _part(0, first, side, start=cut), _part(1, second, side))
     else:
-        cut = [*sentences.boundaries(text, side), len(text)][0]
+        cut = [*LANGUAGES[side].sentence_starts(text), len(text)][0]
         drafts[0][side] = carrying.joined(side, _part(0, first, side), _part(1, second, side, end=cut))
         drafts[1][side] = carrying.joined(side, _part(1, second, side, start=cut))
     return _replace(user, "shift", [first, second], [draft for draft in drafts if not _is_empty(draft)])

@@ -16,11 +16,12 @@ function save(href, name, lines) {
 
 async function follow({ card, state }) {
   summary.hidden = true;
-  for (;;) {
+  for (let first = true; ; first = false) {
     const job = await (await fetch(state)).json();
     if (job.status === "succeeded") return save(job.result.download, "", job.message.split("\n"));
     if (!["queued", "running"].includes(job.status)) return say(job.message || strings.cancelled, "error");
     if (!progress.contains(document.activeElement)) progress.innerHTML = await (await fetch(card)).text();
+    if (first) progress.scrollIntoView({ block: "nearest" });
     await new Promise((resolve) => setTimeout(resolve, 500));
   }
 }

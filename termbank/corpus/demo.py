@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from mcgnn.core.errors import UserError
 from termbank import starter
+from termbank.corpus.corpora import lock_for
 from termbank.corpus.importing import store
 from termbank.corpus.kinds import CREATE
 from termbank.jobs import queue
@@ -17,7 +18,7 @@ NAME = "Demo"
 
 def create(user: User) -> Job:
     """It takes a second or two, so it is done at once unless a worker got there first."""
-    job = queue.enqueue(CREATE, user=user, lock=store.lock_for(NAME))
+    job = queue.enqueue(CREATE, user=user, lock=lock_for(NAME))
     run_job(job.pk)
     job.refresh_from_db()
     return job

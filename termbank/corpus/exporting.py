@@ -1,6 +1,7 @@
 """Exporting a corpus to a file."""
 
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import IO, Any
@@ -118,13 +119,13 @@ def write(
 
     def counted(pairs: QuerySet[Pair]) -> Iterator[core.Pair]:
         nonlocal count
-        for record in records.records(pairs, selection.labels, hidden):
+        for record in streams.enter_context(closing(records.records(pairs, selection.labels, hidden))):
             if not count % 500:
                 progress(WRITING, count, total)
             count += 1
             yield record
 
-    with snapshot():
+    with snapshot(), ExitStack() as streams:  # a writer that fails leaves its stream half read
         hidden: Q = import_string(BLIND_RULE)(user, corpus.pk) if user else records.NOTHING
         selected = _selected(corpus, selection, hidden)
         total = selected.count()

@@ -1,7 +1,8 @@
 """Reading pairs out of the database, for files and for training."""
 
-from collections.abc import Iterator
-from typing import Literal
+from collections.abc import Generator
+from contextlib import closing
+from typing import Any, Literal, cast
 
 from django.db.models import Q, QuerySet
 
@@ -16,7 +17,7 @@ Labels = Literal["best", "reviewed"]
 NOTHING = Q(pk__in=[])
 
 
-def records(pairs: QuerySet[Pair], labels: Labels, hidden: Q = NOTHING) -> Iterator[core.Pair]:
+def records(pairs: QuerySet[Pair], labels: Labels, hidden: Q = NOTHING) -> Generator[core.Pair, None, None]:
     """Stream pairs in corpus order from one snapshot; write nothing to the database until the stream ends.
 
     "best" is every pair, with people's decisions and the suggestions still open. "reviewed" is reviewed pairs only.
@@ -28,9 +29,9 @@ def records(pairs: QuerySet[Pair], labels: Labels, hidden: Q = NOTHING) -> Itera
     rows = pairs.order_by("corpus_id", "position").values_list(
         "pk", "state", "revision__terms", "zh", "en", "key", "document__name", "extra"
     )
-    with snapshot():
+    with snapshot(), closing(cast("Generator[Any, None, None]", rows.iterator(chunk_size=500))) as cursor:
         categories = taxonomy.load()
-        for chunk in chunks(rows.iterator(chunk_size=500), 500):
+        for chunk in chunks(cursor, 500):
             waiting = Pair.stored.filter(pk__in=[row[0] for row in chunk if row[1] != core.State.REVIEWED])
             suggested = suggestions.open_for(
                 list(waiting.exclude(hidden).select_related("revision").only("state", "revision")), categories

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-from django.db import connection, connections, models, transaction
+from django.db import connection, connections, models
 
 _T = TypeVar("_T")
 
@@ -71,22 +71,17 @@ def insert(model: type[models.Model], names: Sequence[str], rows: Iterable[Seque
     Rows(model, names, rows).insert()
 
 
-def reserve_ids(model: type[models.Model], count: int) -> list[int]:
-    """Rising ids that no other row will get, so that rows can refer to each other before they are inserted."""
+def next_ids(model: type[models.Model], count: int) -> list[int]:
+    """Rising ids that no row has had, for rows that refer to each other. Insert those in the same transaction."""
     table = model._meta.db_table
-    if not count:
-        return []
-    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+    with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             cursor.execute("SELECT pg_get_serial_sequence(%s, 'id')", [table])
             cursor.execute("SELECT nextval(%s::regclass) FROM generate_series(1, %s)", [cursor.fetchone()[0], count])
             return sorted(row[0] for row in cursor.fetchall())
-        cursor.execute("UPDATE sqlite_sequence SET seq = seq + %s WHERE name = %s", [count, table])
-        if not cursor.rowcount:
-            cursor.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [table, count])
-        cursor.execute("SELECT seq FROM sqlite_sequence WHERE name = %s", [table])
-        last = cursor.fetchone()[0]
-        return list(range(last - count + 1, last + 1))
+        cursor.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = %s", [table])
+        first = cursor.fetchone()[0] + 1  # nobody else can take it, as a transaction holds SQLite's one lock
+        return list(range(first, first + count))
 
 
 def expect_many_writes() -> None:

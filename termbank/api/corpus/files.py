@@ -35,6 +35,7 @@ class NewImport(Shape):
     files = serializers.ListField(child=serializers.FileField(), help_text="Aligned files, or texts to align.")
     corpus = serializers.CharField(max_length=NAME_LENGTH, help_text="Its name. It is made if there is none.")
     reviewed = serializers.BooleanField(default=False, help_text="Take the files' labels as decisions.")
+    ignore_ids = serializers.BooleanField(default=False, help_text="For files that each number their rows anew.")
 
 
 class ImportFilter(FilterSet):
@@ -61,7 +62,8 @@ class Imports(viewsets.ReadOnlyModelViewSet[Import]):
         asked = valid(NewImport, request.data)
         upload = uploads.receive([(file.name, file) for file in asked["files"]], user)
         try:
-            return accepted(reading.start(upload, reading.Choices(asked["corpus"], asked["reviewed"])))
+            choices = reading.Choices(asked["corpus"], asked["reviewed"], ids=not asked["ignore_ids"])
+            return accepted(reading.start(upload, choices))
         except BaseException:
             uploads.remove(upload)
             raise

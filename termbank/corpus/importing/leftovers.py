@@ -6,6 +6,7 @@ from typing import Any
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from termbank.corpus.corpora import lock_for
 from termbank.corpus.importing import store
 from termbank.corpus.kinds import CLEAR
 from termbank.jobs import queue
@@ -21,9 +22,9 @@ def request_clearing(**kwargs: Any) -> None:
     long_ago = timezone.now() - PATIENCE
     unfinished = Import.objects.filter(complete=False, created__lt=long_ago, corpus__deleted=False)
     for name in set(unfinished.values_list("corpus__name", flat=True)):
-        jobs = Job.objects.filter(lock=store.lock_for(name))
+        jobs = Job.objects.filter(lock=lock_for(name))
         if not (jobs.filter(status__in=Job.ACTIVE) | jobs.filter(kind=CLEAR.name, created__gt=long_ago)).exists():
-            queue.enqueue(CLEAR, {"corpus_name": name}, lock=store.lock_for(name))
+            queue.enqueue(CLEAR, {"corpus_name": name}, lock=lock_for(name))
 
 
 def clear(run: Run, corpus_name: str) -> Outcome:

@@ -1,11 +1,10 @@
 """Storing imported pairs: whole or not at all, never twice, and never over anyone's work."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import PurePath
 from typing import Any
 
-from django.db import transaction
 from django.db.models import Max
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -14,13 +13,13 @@ from django.utils.translation import ngettext
 from mcgnn.core import pairs as core
 from termbank import suggestions, taxonomy
 from termbank.corpus import revisions
-from termbank.corpus.corpora import clean_name, lock_for
+from termbank.corpus.corpora import clean_name
 from termbank.corpus.importing import supplies
-from termbank.corpus.importing.matching import MAX_SIDE, Match, Matcher, Source
+from termbank.corpus.importing.matching import CHUNK, MAX_SIDE, Match, Matcher, Source
 from termbank.corpus.importing.supplies import Labels
 from termbank.corpus.kinds import AFTER_IMPORT
 from termbank.corpus.pairs import POSITION_STEP, is_aside, split_of, text_columns
-from termbank.db.bulk import Rows, expect_many_writes, reserve_ids
+from termbank.db.bulk import Rows, expect_many_writes, next_ids
 from termbank.db.transactions import in_turns, turn
 from termbank.jobs import follow_ups
 from termbank.jobs.kinds import Outcome
@@ -30,7 +29,7 @@ from termbank.models.corpus import NAME_LENGTH, PairSupply
 from termbank.people import audit
 from termbank.suggestions import ranking
 
-__all__ = ["MAX_SIDE", "Source", "clean_name", "clear_leftovers", "lock_for", "outcome", "rehearse", "store"]
+__all__ = ["CHUNK", "MAX_SIDE", "Source", "clear_leftovers", "outcome", "rehearse", "store"]
 
 
 @dataclass
@@ -51,7 +50,6 @@ def store(
     reviewed: bool = False,
     demo: bool = False,
     run: Run | None = None,
-    confirm: Callable[[], None] = lambda: None,
 ) -> Import:
     """Add pairs to a corpus, making it if need be. On any error, nothing is left. A job holds `lock_for` the corpus."""
     name = clean_name(corpus_name)
@@ -63,12 +61,13 @@ def store(
         try:
             for source in sources:
                 writer.add(source)
+            writer.origin.report = asdict(writer.report)
+            reached = outcome(writer.origin) if run else None
             with turn():
                 writer.publish()
                 owe(AFTER_IMPORT, import_id=writer.origin.pk, unsettled=sorted(writer.unsettled))
-                confirm()
                 if run:
-                    run.confirm(outcome(writer.origin))
+                    run.confirm(reached)
         except BaseException:
             clear_leftovers(name)  # not this import if its commit went through, and only the answer never came
             raise
@@ -140,7 +139,7 @@ class _Writer:
 
     def publish(self) -> None:
         origin, corpus = self.origin, self.origin.corpus
-        origin.source, origin.report, origin.complete = ", ".join(self.names), asdict(self.report), True
+        origin.source, origin.complete = ", ".join(self.names), True
         origin.save()
         if not corpus.ready:
             corpus.ready = True
@@ -173,18 +172,20 @@ class _Writer:
         }
 
     def _insert(self, fresh: list[tuple[dict[str, Any], core.Pair]]) -> None:
-        """The rows are made first and the write lock taken afterwards, so that reviewers' saves get in between."""
-        columns = [own for own, _record in fresh]
         labels = [Labels.of(record, reviewed=self.reviewed) for _own, record in fresh]
-        with transaction.atomic():
-            pair_ids = reserve_ids(Pair, len(fresh))
-            revision_ids = reserve_ids(Revision, sum(each.decided.state != core.State.UNREVIEWED for each in labels))
-        tables = self._rows(columns, labels, pair_ids, revision_ids)
         with turn():
             if (categories := taxonomy.load()).current != self.matcher.categories.current:  # merged meanwhile
-                self.matcher.categories = categories
-                tables = self._rows(columns, [each.in_(categories) for each in labels], pair_ids, revision_ids)
-            for rows in tables:
+                self.matcher.categories, labels = categories, [each.in_(categories) for each in labels]
+            pair_ids = next_ids(Pair, len(fresh))
+            decided = {pk: each.decided for pk, each in zip(pair_ids, labels, strict=True) if each.decides}
+            revision_ids = dict(zip(decided, next_ids(Revision, len(decided)), strict=True))
+            pairs = (
+                (pk, revision_ids.get(pk), each.decided.state.value, *own.values())
+                for pk, each, (own, _record) in zip(pair_ids, labels, fresh, strict=True)
+            )
+            same = {"corpus": self.origin.corpus_id, "origin": self.origin.pk, "superseded": False}
+            Rows(Pair, ["id", "revision", "state", *fresh[0][0]], pairs, **same).insert()
+            for rows in revisions.first_rows([(revision_ids[pk], pk, decided[pk]) for pk in decided], self.change):
                 rows.insert()
         proposed = zip(pair_ids, (each.proposed for each in labels), strict=True)
         proposals = {pk: suggestions.Proposal(spans) for pk, spans in proposed if spans}
@@ -192,19 +193,6 @@ class _Writer:
         self.matcher.unstored.clear()
         self.report.added += len(fresh)
         self.report.reviewed += sum(each.decided.state is core.State.REVIEWED for each in labels)
-
-    def _rows(
-        self, columns: list[dict[str, Any]], labels: list[Labels], pair_ids: list[int], revision_ids: list[int]
-    ) -> list[Rows]:
-        firsts, pairs, spare_ids = [], [], iter(revision_ids)
-        for pk, own, each in zip(pair_ids, columns, labels, strict=True):
-            revision_id = None
-            if each.decided.state != core.State.UNREVIEWED:
-                firsts.append((revision_id := next(spare_ids), pk, each.decided))
-            pairs.append((pk, revision_id, each.decided.state.value, *own.values()))
-        same = {"corpus": self.origin.corpus_id, "origin": self.origin.pk, "superseded": False}
-        names = ["id", "revision", "state", *columns[0]]
-        return [Rows(Pair, names, pairs, **same), *revisions.first_rows(firsts, self.change)]
 
     def _supply(self, match: Match, document_name: str) -> PairSupply | None:
         if not match.twin:

@@ -50,6 +50,10 @@ class Labels:
         decided = Annotation(stored_spans(value["decided"], categories), core.State(value["state"]))
         return cls(decided, stored_spans(value["proposed"], categories))
 
+    @property
+    def decides(self) -> bool:
+        return self.decided.state is not core.State.UNREVIEWED
+
     def to_json(self) -> dict[str, Any]:
         terms = {"decided": list(map(term_of, self.decided.spans)), "proposed": list(map(term_of, self.proposed))}
         return {"state": self.decided.state.value, **terms}

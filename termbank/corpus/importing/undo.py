@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import partial
 
 from django.apps import apps
-from django.db import transaction
 from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -62,10 +61,11 @@ def run_undo(run: Run, import_id: int) -> Outcome:
     with follow_ups.afterwards(run) as owe:
         removed = removing.withdraw(pairs, supplied, user, run.progress, owe, partial(_staying, origin.corpus_id))
         _withdraw_carried_labels(origin)
+        corpus_url, home_url = reverse("corpus", args=[origin.corpus_id]), reverse("home")
         with turn():
             kept = Pair.objects.filter(origin=origin).count()
             audit.record(user, "corpus.undo_import", origin.corpus, source=origin.source, removed=removed, kept=kept)
-            url = reverse("corpus", args=[origin.corpus_id]) if _close(origin, user, kept) else reverse("home")
+            url = corpus_url if _close(origin, user, kept) else home_url
             lines = [_("Pairs removed: %(count)s") % {"count": f"{removed:,}"}]
             if shared:
                 lines.append(_("Pairs kept, as another import has them too: %(count)s") % {"count": f"{shared:,}"})
@@ -113,7 +113,6 @@ def _withdraw_carried_labels(origin: Import) -> None:
     suggestions.store(ranking.IMPORTED, "", dict.fromkeys(pair_ids, suggestions.Proposal(())))
 
 
-@transaction.atomic
 def _close(origin: Import, user: User | None, kept: int) -> bool:
     """Remove what is left empty, and tell whether the corpus stays. It goes if this import was all there was to it."""
     corpus = origin.corpus

@@ -1,20 +1,26 @@
 import hashlib
 import io
 import json
+import sys
 import threading
 import zipfile
 from dataclasses import replace
 
 import pytest
 from django.db import connection
+from django.urls import reverse
 
+from annotation.models import BlindPolicy
 from mcgnn.core import pairs as core
+from mcgnn.core.errors import UserError
 from termbank.annotations import Annotation
 from termbank.corpus import exporting, revisions
 from termbank.corpus.exporting import Selection
-from termbank.models import Category, Pair
-from tests.support.corpora import labelled, make_corpus
-from tests.support.files import read, without_starter
+from termbank.files import downloads
+from termbank.models import Category, ChangedTerm, Job, Membership, Pair, Role, Upload
+from tests.support.corpora import labelled, make_corpus, make_user, run_jobs
+from tests.support.files import finished, labels_of, read, terms_of, texts_of, without_starter
+from tests.support.processes import Installation, database_url_of_tests
 
 pytestmark = pytest.mark.django_db
 
@@ -53,6 +59,95 @@ def test_filters(book, selection, ids):
     out = io.BytesIO()
     assert exporting.write(book, "jsonl", out, selection).pairs == len(ids)
     assert "".join(pair.id for pair in read("a.jsonl", out.getvalue())) == ids
+
+
+@pytest.mark.parametrize("format_name", exporting.FORMATS)
+def test_every_format_reads_back_as_what_was_selected(book, administrator, format_name):
+    response, summary = exporting.download(book, format_name, Selection("reviewed"), administrator)
+    name, content = response.filename, response.getvalue()
+    if format_name == "release":
+        name, content = (
+            "a.jsonl",
+            b"".join(map(zipfile.ZipFile(io.BytesIO(content)).read, ["train.jsonl", "dev.jsonl"])),
+        )
+    pairs = read(name, content)
+    assert texts_of(pairs) == texts_of(RECORDS[:2])
+    if format_name == "tmx":
+        assert "cannot hold: 2" in summary.notes[0]
+    else:
+        assert list(map(labels_of, pairs)) == list(map(labels_of, RECORDS[:2]))
+
+
+def test_a_retired_category_can_be_chosen_and_belongs_to_its_branch(book, client, administrator):
+    Category.objects.filter(code="Tone").update(retired=True)
+    client.force_login(administrator)
+    assert "Tone (retired)" in client.get(reverse("export", args=[book.pk])).text
+    for code in ("Tone", "Pho"):
+        asked = {"format": "jsonl", "labels": "reviewed", "categories": code}
+        content = client.get(reverse("export-file", args=[book.pk]), asked).getvalue()
+        assert [pair.id for pair in read("a.jsonl", content)] == ["b"]
+
+
+def test_a_reviewer_gets_no_suggestion_that_blind_review_hides_not_even_through_a_filter(book, administrator):
+    BlindPolicy.objects.create(corpus=book, scope=BlindPolicy.Scope.ALL)
+    reviewer = make_user("bo", corpus=book, role=Role.REVIEWER)
+
+    def got(user, **filters):
+        response, summary = exporting.download(book, "jsonl", Selection(**filters), user)
+        return {pair.id: terms_of(pair) for pair in read("a.jsonl", response.getvalue())}, summary.notes
+
+    assert got(administrator)[0]["c"] == [("韵母", "final")]
+    terms, notes = got(reviewer)
+    assert (terms["b"], terms["c"]) == ([("声母", "initial")], [])
+    assert notes == ["Pairs without their suggestions, as they wait for blind review: 1"]
+    assert list(got(reviewer, categories=["Pho"])[0]) == ["b"]
+
+
+@pytest.mark.django_db(transaction=True)
+class TestWhenSuggestionsLag:
+    @pytest.fixture
+    def corpus(self, client):
+        without_starter()
+        corpus = make_corpus([core.Pair("也是韵母", "also a final", id="open")])
+        first = Pair.objects.get()
+        make_corpus([replace(RECORDS[2], state=None)], "other", reviewed=True)
+        assert ChangedTerm.objects.exists() and not first.candidates.exists()
+        client.force_login(make_user("vi", corpus=corpus, role=Role.VIEWER))
+        return corpus
+
+    def test_the_page_leaves_it_to_a_job_whose_file_only_its_owner_gets(self, corpus, client, administrator):
+        answer = client.post(reverse("export-file", args=[corpus.pk]), {"format": "jsonl"})
+        assert answer.status_code == 202 and not Pair.objects.get(key="open").candidates.exists()
+        export = Job.objects.get(kind="export")
+        assert finished(export).message == "Exported 1 pair."
+        url = client.get(answer.json()["state"]).json()["result"]["download"]
+        assert terms_of(read("a.jsonl", client.get(url).getvalue())[0]) == [("韵母", "final")]
+        Upload.objects.all().delete()
+        assert "kept for a day" in client.get(url, follow=True).text
+        Membership.objects.all().delete()
+        assert client.get(url).status_code == 404
+        client.force_login(administrator)
+        assert client.get(url).status_code == 404
+
+    def test_both_routes_of_the_api_give_a_right_file(self, corpus, client):
+        url = reverse("api-export", args=[corpus.pk])
+        job = client.post(url, {"format": "jsonl"}, "application/json").json()
+        assert terms_of(read("a.jsonl", client.get(url).getvalue())[0]) == [("韵母", "final")]
+        run_jobs()
+        assert client.get(reverse("api-job-file", args=[job["id"]])).getvalue() == client.get(url).getvalue()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs /dev/full")
+@pytest.mark.django_db(transaction=True)
+def test_a_full_disk_gives_a_message_and_no_traceback(administrator, tmp_path, monkeypatch):
+    corpus = make_corpus([core.Pair(f"第{n}句", f"Number {n}") for n in range(600)], reviewed=True)
+    installation = Installation(tmp_path / "home", DATABASE_URL=database_url_of_tests())
+    for format_name in ("csv", "xlsx"):
+        done = installation.run("export_corpus", "book", "--format", format_name, "--out", "/dev/full", check=False)
+        assert (done.returncode, done.stderr) == (1, "termbank: [Errno 28] No space left on device\n")
+    monkeypatch.setattr(downloads.tempfile, "TemporaryFile", lambda: open("/dev/full", "w+b"))  # noqa: PTH123, SIM115
+    with pytest.raises(UserError, match="could not be written: No space left"):
+        exporting.download(corpus, "csv", Selection(), administrator)
 
 
 def test_an_empty_export_says_why(book):

@@ -6,7 +6,8 @@ import pytest
 from django.utils import timezone
 
 from termbank import signals
-from termbank.corpus.importing import leftovers, store
+from termbank.corpus.corpora import lock_for
+from termbank.corpus.importing import leftovers
 from termbank.jobs import queue
 from termbank.jobs import tick as ticking
 from termbank.models import Corpus, Import, Job, Pair, Tick
@@ -63,7 +64,7 @@ def test_what_a_killed_import_left_is_cleared_unless_a_job_will_resume_it():
     Job.objects.all().delete()
     Corpus.stored.filter(pk=killed.pk).update(ready=False)
     Import.objects.filter(corpus=killed).update(complete=False, created=timezone.now() - 2 * leftovers.PATIENCE)
-    resuming = queue.enqueue(NOTE, lock=store.lock_for("killed"))
+    resuming = queue.enqueue(NOTE, lock=lock_for("killed"))
     next_tick()
     assert not queue.active(leftovers.CLEAR).exists()
     queue.cancel(resuming)
