@@ -1,7 +1,7 @@
 """Writing the termbase to a file, from one snapshot, with only the sentences that the person may see."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
 from typing import IO
@@ -21,6 +21,7 @@ from termbank.db.transactions import snapshot
 from termbank.files import downloads
 from termbank.formats import markup, spreadsheets
 from termbank.formats.notes import Notes
+from termbank.formats.printing import document, glossary
 from termbank.formats.terms import table_writer, tbx_writer
 from termbank.formats.terms.records import APPROVED, ConceptRecord, Exported
 from termbank.models import Category, Classification, Concept, Corpus, User
@@ -35,12 +36,14 @@ class Selection:
     category: str = ""
     starter: bool = False
     corpus: Corpus | None = None
+    layout: glossary.Layout = field(default_factory=glossary.Layout)  # of a Word glossary
 
 
 @dataclass(frozen=True)
 class Contents:
     """What goes into a file. `concepts` can be gone through once, so the rest says beforehand what is in it."""
 
+    selection: Selection
     concepts: Iterable[Exported]
     uids: Collection[str]
     categories: Collection[str]
@@ -80,7 +83,7 @@ def _write_table(
     writer(noted(), out)
 
 
-def _write_glossary(contents: Contents, out: IO[bytes], notes: Notes) -> None:
+def _write_page(contents: Contents, out: IO[bytes], notes: Notes) -> None:
     records = [concept.record for concept in contents.concepts]
     names = {category.code: str(category) for category in Category.objects.all()}
     titles = {record.uid: record.title for record in records}
@@ -97,12 +100,19 @@ def _write_glossary(contents: Contents, out: IO[bytes], notes: Notes) -> None:
     out.write(render_to_string("concepts/glossary.html", {"letters": letters, "count": len(records)}).encode())
 
 
+def _write_word(contents: Contents, out: IO[bytes], notes: Notes) -> None:
+    records, selection = (concept.record for concept in contents.concepts), contents.selection
+    names = {category.code: category.name for category in Category.objects.all()}
+    glossary.write(out, records, selection.layout, names, selection.corpus.name if selection.corpus else "")
+
+
 FORMATS = {
     "tbx": Format("TBX-Basic 2019", "tbx", tbx_writer.MEDIA_TYPE, partial(_write_tbx, tbx_writer.TBX_2019)),
     "tbx2008": Format("TBX-Basic 2008", "tbx", tbx_writer.MEDIA_TYPE, partial(_write_tbx, tbx_writer.TBX_2008)),
     "xlsx": Format("Excel (XLSX)", "xlsx", spreadsheets.XLSX_TYPE, partial(_write_table, table_writer.write_xlsx)),
     "csv": Format("CSV", "csv", spreadsheets.CSV_TYPE, partial(_write_table, table_writer.write_csv)),
-    "html": Format(gettext_lazy("Printable glossary (HTML)"), "html", "text/html; charset=utf-8", _write_glossary),
+    "docx": Format(gettext_lazy("Word glossary (DOCX)"), "docx", document.DOCX_TYPE, _write_word),
+    "html": Format(gettext_lazy("Printable glossary (HTML)"), "html", "text/html; charset=utf-8", _write_page),
 }
 
 
@@ -155,7 +165,7 @@ def _termbase(selection: Selection, user: User | None) -> Contents:
                 record = replace(row.record, contexts=row.record.contexts if selection.contexts else (), cited=())
                 yield Exported(record, row.count, added[row.pk].definitions, added[row.pk].contexts)
 
-    return Contents(concepts(), set(uids.values()), set(codes.distinct()))
+    return Contents(selection, concepts(), set(uids.values()), set(codes.distinct()))
 
 
 def _starter(selection: Selection) -> Contents:
@@ -166,7 +176,7 @@ def _starter(selection: Selection) -> Contents:
     ]
     concepts = (Exported(record, drafts=drafts.of(record)) for record in records)
     codes = {code for record in records for code in record.categories}
-    return Contents(concepts, {record.uid for record in records}, codes)
+    return Contents(selection, concepts, {record.uid for record in records}, codes)
 
 
 def _why_empty(selection: Selection, user: User | None) -> str:

@@ -78,7 +78,8 @@ def run_import(run: Run, upload: str, choices: dict[str, Any] | None = None) -> 
         uploads.remove(files)
         raise
     finally:
-        suggestions.request_update(run.job.user)  # also for the concepts stored before a cancel
+        if suggestions.is_behind():  # after a cancel too
+            suggestions.request_update(run.job.user)
     audit.record(files.user, "terms.import", name, **report.totals)
     _previews(files).exclude(status__in=Job.ACTIVE).delete()
     uploads.remove(files)

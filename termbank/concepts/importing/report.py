@@ -63,7 +63,8 @@ class Report:
             lines.append(_("Changes applied: %(count)d") % {"count": count})
         if count := self.differences[NOT_APPLIED]:
             lines.append(
-                _("Differences that were not applied: %(count)d. To apply them, use --update.") % {"count": count}
+                _("Differences that were not applied: %(count)d. Apply them in the preview, or with --update.")
+                % {"count": count}
             )
         remarks = self.reading.notes.lines()
         return lines + self.reading.left_out.lines() + remarks[:MAX_REMARKS] + ["…"] * (len(remarks) > MAX_REMARKS)

@@ -132,16 +132,16 @@ class _Import:
         quoted = tuple(f"{name}, " for name in Corpus.objects.values_list("name", flat=True))
         plans = []
         for named in entries:
-            record = (entry := _in_known_categories(named, now)).record
+            entry = _in_known_categories(named, now)
             by_id = self.matcher.by_id(entry, known)
+            if not (by_id and entry.fingerprint):
+                entry = self._without_quotations(entry, quoted)
+            record = entry.record
             if (pk := by_id or self.matcher.by_terms(record, known, named.record)) is None:
                 given = replace(record, uid="") if record.uid in known.by_uid else record
                 plans.append(_Plan(entry, None, Step(given, None, given), [(*one, False) for one in record.relations]))
                 self.report.add(report.ADDED, record)
                 continue
-            if not (by_id and entry.fingerprint):  # a sentence that an export quoted is for members of its corpus
-                contexts = tuple(one for one in record.contexts if not one.source.startswith(quoted))
-                entry = replace(entry, record=replace(record, contexts=contexts))
             try:
                 update = updating.plan(entry, pk, known, self.choices, now, by_id=by_id is not None)
             except InputError as error:
@@ -153,6 +153,14 @@ class _Import:
                 known.records[pk] = update.step.after
                 known.automatic.discard(pk)
         return plans
+
+    def _without_quotations(self, entry: Entry, corpora: tuple[str, ...]) -> Entry:
+        """A sentence that an export quoted is for the members of its corpus, and a concept is everyone's."""
+        contexts = tuple(one for one in entry.record.contexts if not one.source.startswith(corpora))
+        if contexts == entry.record.contexts:
+            return entry
+        self.reading.notes.add(_("Entries whose contexts are left out, since they quote a corpus here"), entry.place)
+        return replace(entry, record=replace(entry.record, contexts=contexts))
 
     def write(self, plans: Sequence[_Plan], batch: TermImport, *, many: bool) -> None:
         fresh = [storage.completed(plan.step.given) for plan in plans if plan.concept is None]

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
@@ -119,11 +119,11 @@ def _take_back(concept_ids: list[int], batch: TermImport, user: User | None) -> 
     chains, categories = supplies.of(now), taxonomy.load()
     left = {pk: supplies.without(batch, chains[pk], now[pk], categories, is_touched=pk in touched) for pk in now}
     gone = [pk for pk, one in left.items() if one.record is None]
-    changed = {
-        pk: rules.checked(one.record, categories)
-        for pk, one in left.items()
-        if one.record and parts.differing(one.record, now[pk]) not in ([], [("relations", "")])
-    }
+    changed = {}
+    for pk, one in left.items():
+        if one.record and one.record != replace(now[pk], relations=()):
+            with suppress(InputError):  # an editor has deleted all the terms that it had before
+                changed[pk] = rules.checked(one.record, categories)
     batch.supplies.filter(concept__in=concept_ids).delete()
     supplies.rewrite({pk: step for one in left.values() for pk, step in one.steps.items()})
     with history.recorded(changed, user, ConceptChange.Action.IMPORT):

@@ -162,7 +162,7 @@ def _about_other_languages(columns: Sequence[_Profile], found: Mapping[int, str]
     names = [one.name for one in columns]
     is_foreign = False
     for at, name in enumerate(names):
-        if found.get(at) in SIDES:
+        if found.get(at) in SIDES or name == "traditional":
             is_foreign = False
         elif name == roles.FOREIGN or names[at + 1 : at + 2] == ["term info"]:
             is_foreign = True

@@ -15,6 +15,7 @@ from termbank.formats.terms import fields, looks, records, roles, variants, word
 from termbank.formats.terms.entries import Entry, Reading, place
 from termbank.formats.terms.layout import Layout
 from termbank.formats.terms.records import ABBREVIATION, ADMITTED, DEPRECATED, ConceptRecord, Passage, TermRecord
+from termbank.keys import term_key
 
 _PLACEHOLDER = re.compile(r"[-–—/?？]+|n/a", re.IGNORECASE)
 _MAX_EXAMPLES = 3
@@ -40,14 +41,16 @@ def entry(row: Row, layout: Layout, sheet: str, reading: Reading) -> Entry:
     mark = cells.one("fingerprint") if fields.is_fingerprint(cells.one("fingerprint")) else ""
     raw = {role: cells.one(role) for role in layout.roles} if mark else {}
     edited = fields.changed_since(mark, raw, in_file=True) if mark else frozenset()
+    regional = ""
     if not layout.is_own:
         _check_languages(cells, where, reading)
+        regional = "\n".join(cells.pop("traditional", ()))
     elif "zh" in edited:  # readings that stayed as they were belong to the terms that stood there before
         cells.update({role: [] for role in ("pinyin", "traditional") if role not in edited})
     terms, is_guess = [], False
     for side in SIDES:
         found, doubt = _terms(side, cells, reading, is_exact=layout.is_own and side not in edited)
-        terms += found
+        terms += _with_traditional(found, regional) if regional and side == "zh" else found
         is_guess = is_guess or doubt
     record = _record(terms, cells, where, reading)
     if is_guess and record.state == records.APPROVED and not layout.is_own:
@@ -60,17 +63,17 @@ def entry(row: Row, layout: Layout, sheet: str, reading: Reading) -> Entry:
 def _by_role(row: Row, layout: Layout) -> _Cells:
     """memoQ and Phrase mark a forbidden term in a column after it, and memoQ puts | after a term's stem."""
     cells = _Cells(list)
-    term = ""  # the language of the nearest term to the left, while that can still be marked
+    term = ""  # the role of the nearest term to the left, while that can still be marked
     for role, cell in zip(layout.roles, row.cells, strict=False):
         text = cell.strip()
         if not layout.is_own and _PLACEHOLDER.fullmatch(text):
             text = ""
-        if role in SIDES:
+        if role in (*SIDES, "traditional"):
             term = role if text else ""
             text = text.replace("|", "") if "term info" in layout.roles else text
         if role == "term info" or (role == "deprecated" and words.yes_or_no(text) is not None):
             if term and ("nonterm" in text.lower() or words.yes_or_no(text)):
-                cells[f"{term} deprecated"].append(cells[term].pop())
+                cells["en deprecated" if term == "en" else "zh deprecated"].append(cells[term].pop())
                 term = ""
         elif text:
             cells[f"{side_of_text(text) or 'en'} {role}" if role in roles.SIDED else role].append(text)
@@ -87,6 +90,13 @@ def _check_languages(cells: _Cells, where: str, reading: Reading) -> None:
         cells["zh"], cells["en"] = cells["en"], cells["zh"]
     elif HAN.search(en) and not LATIN.search(en):
         raise InputError(_("no English term"))
+
+
+def _with_traditional(terms: list[TermRecord], cell: str) -> list[TermRecord]:
+    """A column for Taiwan may hold another word (母音 beside 元音), which is then a term of its own."""
+    forms = {term_key("zh", form): form for form in variants.split(cell, variants.SURE + variants.OPEN) if form}
+    terms = [replace(term, traditional=forms.pop(term_key("zh", term.text), "")) for term in terms]
+    return terms + [TermRecord("zh", form) for form in forms.values()]
 
 
 def _terms(side: Side, cells: _Cells, reading: Reading, *, is_exact: bool) -> tuple[list[TermRecord], bool]:

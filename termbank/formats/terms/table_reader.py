@@ -79,6 +79,8 @@ def _tables(file: IO[bytes], reading: Reading) -> Iterator[_Table]:
                 reading.progress(gettext_noop("Reading"), count, 0)
             if count > MAX_ENTRIES + headers.MAX_TITLE_ROWS:
                 raise too_many()
+            if "\0" in "".join(row.cells):
+                raise InputError(_("a cell contains U+0000"), line=row.line)
             yield row
 
     has_terms, name = False, None

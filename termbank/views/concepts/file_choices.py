@@ -14,12 +14,12 @@ MAX_CATEGORIES = 100
 
 def chosen(form: QueryDict) -> Choices:
     """A form that was not sent chooses nothing. Where it was, all that it showed counts as chosen."""
-    names = {str(number): name for number, name in enumerate(form.getlist("sheet"))}
+    names = {str(number): name for number, name in enumerate(_texts(form, "sheet"))}
     columns: dict[str, dict[str, str]] = {name: {} for name in names.values()}
     for key in form:
         kind, _dash, rest = key.partition("-")
         sheet, _dash, number = rest.partition("-")
-        if kind == "column" and sheet in names and form[key] in roles.EVERY:
+        if kind == "column" and sheet in names and number.isdecimal() and form[key] in roles.EVERY:
             columns[names[sheet]][number] = str(form[key])
     marks = {mark: form.get(f"mark-{ord(mark)}") for mark in variants.MARKS}
     return Choices(
@@ -27,7 +27,7 @@ def chosen(form: QueryDict) -> Choices:
         headers={name: f"header-{number}" in form for number, name in names.items() if columns[name]},
         columns=columns,
         marks={mark: answer == "yes" for mark, answer in marks.items() if answer},
-        categories={name: code for name, code in zip(form.getlist("name"), form.getlist("code"), strict=False) if code},
+        categories={name: code for name, code in zip(_texts(form, "name"), _texts(form, "code"), strict=False) if code},
         update="update" in form if "changes" in form else None,
         overwrite="overwrite" in form,
     )
@@ -43,6 +43,10 @@ def controls(report: Mapping[str, Any], choices: Choices) -> dict[str, Any]:
         "overwrite": choices.overwrite,
         "has_conflicts": any(change["is_conflict"] for change in report["changes"]),
     }
+
+
+def _texts(form: QueryDict, name: str) -> list[str]:
+    return [text.replace("\0", "") for text in form.getlist(name)]
 
 
 def _sheets(sheets: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:

@@ -6,6 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.urls import reverse
+from docx import Document
 
 from mcgnn.core.errors import UserError
 from mcgnn.core.pairs import Pair as Text
@@ -76,6 +77,9 @@ def test_a_corpus_s_glossary_is_exported_for_its_members_and_retired_categories_
     category_editing.retire("Pho", None)
     command("export_terms", "--format", "xlsx", "--corpus", "book", "--out", out := tmp_path / "out.xlsx")
     assert list(rows_of(out.read_bytes())) == ["声母"]
+    command("export_terms", "--format", "docx", "--order", "english", "--columns", "zh,en", "--out", out)
+    rows = [[cell.text for cell in row.cells] for row in Document(out).tables[0].rows]
+    assert rows[::2] == [["English", "Chinese"], ["initial", "声母"], ["morpheme", "语素"]]
     wanted = {"format": "csv", "corpus": book.pk}
     client.force_login(make_user("sam"))
     assert client.get(reverse("terms-export"), wanted).status_code == 404

@@ -297,6 +297,10 @@ def test_a_cited_sentence_reaches_only_members_of_its_corpus_and_can_be_left_out
     if format_name != "html":
         import_terms(content)
     assert b"secret" not in export_terms(format_name, stranger)
+    if format_name != "html":
+        Concept.stored.all().delete()
+        import_terms(content)
+        assert b"secret" not in export_terms(format_name, stranger)
 
 
 TEXT = st.text("声母𠀀ab =+-@'\"|;；,\\<&\t\n\u3000ǚ", min_size=1, max_size=8).filter(str.strip)
@@ -399,10 +403,15 @@ def exported_terms(format_name, **selection):
     content = export_terms(format_name, **selection)
     if format_name == "html":
         return etree.HTML(content).xpath("//span[@lang='zh']/strong/text()")
-    return [entry.record.zh[0].text for entry in reading.read(io.BytesIO(content), Reading())]
+    return [
+        term.text
+        for entry in reading.read(io.BytesIO(content), Reading())
+        for term in entry.record.zh[:1]
+        if entry.record.en
+    ]
 
 
-@pytest.mark.parametrize("format_name", ["tbx", "tbx2008", "csv", "xlsx", "html"])
+@pytest.mark.parametrize("format_name", ["tbx", "tbx2008", "csv", "xlsx", "docx", "html"])
 def test_every_format_can_be_narrowed_to_a_corpus_or_to_a_retired_category(format_name):
     book = make_corpus([Text("声母在前。", "The initial comes first.")])
     make_corpus([Text("语素在后。", "The morpheme comes last.")], "other")

@@ -182,6 +182,8 @@ def test_a_first_row_is_no_header_unless_the_rows_below_bear_that_out(first):
         ("量词 classifier; measure word\n声调 tone", "量词 = classifier|measure word"),
         ("classifier; measure word (量词)\ntone (声调)", "量词 = classifier|measure word"),
         ("FoxP2: FoxP2基因\ntone: 声调", "FoxP2基因 = FoxP2"),
+        ("en,zh-CN,zh-TW\nvowel,元音,母音\nsyllable,音节,音節", "元音|母音 = vowel"),
+        ("en,zh-CN,zh-TW\nsyllable,音节,音節", "音节 = syllable"),
         ("-ing形式 -ing form\n声调 tone", "-ing形式 = -ing form"),
         (
             "Entry_ID;English;Term_Info;Term_Example;English;Term_Info;Term_Example;Polish;Term_Info;Term_Example;"
