@@ -44,11 +44,16 @@ class Opinion(models.Model):
 
 
 class Claim(models.Model):
-    """The queue hands the pair to nobody else until this expires."""
+    """Until this expires, the queue hands the pair to no more people than it needs."""
 
-    pair = models.OneToOneField(Pair, models.CASCADE, primary_key=True, related_name="claim")
+    pair = models.ForeignKey(Pair, models.CASCADE, related_name="claims", db_index=False)
     user = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
+    tab = models.CharField(max_length=36, blank=True, help_text="Each of a person's pages has its own claims.")
+    shared = models.BooleanField(default=False, help_text="The pair is labelled twice.")
     expires = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["pair", "user", "tab"], name="one_claim_per_tab")]
 
     def __str__(self) -> str:
         return f"{self.user} holds {self.pair}"
@@ -69,10 +74,12 @@ class Flag(Work):
 
 
 class Tally(models.Model):
-    """What one action did with the term pairs that one suggester had proposed."""
+    """What became of the term pairs that one suggester had proposed for a pair. With no pair, only counts are known."""
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
     batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="+")
+    pair = models.ForeignKey(Pair, models.CASCADE, null=True, related_name="+")
+    terms = models.JSONField(default=list, help_text="The suggested spans, to count them again after the next save.")
     source = models.CharField(max_length=32)
     version = models.CharField(max_length=64, blank=True)
     accepted = models.PositiveIntegerField(default=0)
@@ -84,7 +91,7 @@ class Tally(models.Model):
 
 
 class Effort(models.Model):
-    """One pair that a person finished."""
+    """The time that a person took to finish a pair, or to give an opinion on it."""
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
     user = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)

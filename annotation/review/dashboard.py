@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from django.db.models import Avg, Count, Max, Sum
+from django.db.models import Avg, Count, Max, QuerySet, Sum
 from django.utils import timezone
 
-from annotation.models import Effort, Tally
-from termbank.models import Category, Span
+from annotation.models import Effort, Opinion, Tally
+from mcgnn.core.pairs import State
+from termbank.models import Category, Revision, Span
 
 DAYS = 28
 FEWEST_TIMED = 10
@@ -17,6 +18,7 @@ FEWEST_TIMED = 10
 class Reviewer:
     name: str
     pairs: int
+    opinions: int
     seconds: float | None  # per pair
 
 
@@ -36,13 +38,30 @@ class Verdicts:
 def pace(corpus_id: int) -> list[tuple[date, int]]:
     """Pairs finished on each of the last days, today last."""
     days = [timezone.localdate() - timedelta(days=back) for back in reversed(range(DAYS))]
-    counts = dict(Effort.objects.filter(corpus_id=corpus_id, day__gte=days[0]).values_list("day").annotate(Count("pk")))
+    recent = _finishing(corpus_id).filter(created__gte=timezone.now() - timedelta(days=DAYS + 1))
+    counts = dict(recent.values_list("created__date").annotate(Count("pair", distinct=True)))
     return [(day, counts.get(day, 0)) for day in days]
 
 
 def reviewers(corpus_id: int) -> list[Reviewer]:
-    rows = Effort.objects.filter(corpus_id=corpus_id).values_list("user__username")
-    return [Reviewer(*row) for row in rows.annotate(pairs=Count("pk"), mean=Avg("seconds")).order_by("-pairs")]
+    finishing = _finishing(corpus_id).exclude(author=None)
+    pairs = dict(finishing.values_list("author__username").annotate(Count("pair", distinct=True)))
+    given = Opinion.objects.filter(pair__corpus=corpus_id).exclude(revision__kind=Revision.Kind.REPAIR)
+    opinions = dict(given.values_list("author__username").annotate(Count("pk")))
+    seconds = dict(Effort.objects.filter(corpus_id=corpus_id).values_list("user__username").annotate(Avg("seconds")))
+    found = (Reviewer(name, pairs.get(name, 0), opinions.get(name, 0), seconds.get(name)) for name in pairs | opinions)
+    return sorted(found, key=lambda reviewer: (-reviewer.pairs, -reviewer.opinions, reviewer.name))
+
+
+def _finishing(corpus_id: int) -> QuerySet[Revision]:
+    """The saves and settlements by which pairs became reviewed. An opinion finishes nothing."""
+    return Revision.objects.filter(
+        pair__corpus=corpus_id,
+        pair__state=State.REVIEWED,
+        state=State.REVIEWED,
+        standing=Revision.Standing.AGREED,
+        kind__in=[Revision.Kind.REVIEW, Revision.Kind.SETTLEMENT],
+    ).exclude(base__state=State.REVIEWED)
 
 
 def hours_for(corpus_id: int, pairs: int) -> float | None:

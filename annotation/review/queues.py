@@ -1,22 +1,21 @@
 """Choosing and claiming the pairs that a reviewer gets next."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from datetime import datetime
-from typing import NamedTuple
+from itertools import islice
 
-from django.db import models
-from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.utils import timezone
+from django.db import models, transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
-from annotation.models import BlindPolicy, Claim, Flag, Opinion
-from annotation.review import blind, claims
+from annotation.models import Flag, Opinion
+from annotation.review import blind, claims, workbench
 from mcgnn.core.pairs import State
 from termbank import suggestions
 from termbank.db import search
 from termbank.models import Candidate, Pair, Span, User
-from termbank.people import access
+from termbank.models.corpus import WAITING
 
 RECOUNTED = 100  # pairs at the head of the "new terms" queue whose counts are checked in one go
 RECOUNTS = 20
@@ -48,113 +47,112 @@ class Selection:
     reviewer: int | None = None
     flagged: bool = False
     text: str = ""
+    aside: bool = False  # also the examples, formulas, code and references that wait
+
+    @property
+    def stage(self) -> str:
+        """Who asks for flagged pairs, or for somebody's, means the reviewed ones too."""
+        return Stage.ALL if self.state == Stage.WAITING and (self.flagged or self.reviewer) else self.state
 
     @property
     def waits(self) -> bool:
-        return self.state in (Stage.WAITING, Stage.UNREVIEWED, Stage.PARTLY_REVIEWED)
+        return self.stage in (Stage.WAITING, Stage.UNREVIEWED, Stage.PARTLY_REVIEWED)
 
-
-class _Queue(NamedTuple):
-    selection: Selection
-    blind_scope: str
-    double_share: int
-
-    def pairs(self, user_id: int, corpus_id: int) -> QuerySet[Pair]:
-        selection, pairs = self.selection, Pair.objects.filter(corpus_id=corpus_id)
-        if selection.waits:
-            done = Opinion.objects.filter(Q(author=user_id) | Q(complete=True), pair=OuterRef("pk"))
-            pairs = pairs.exclude(state=State.REVIEWED).filter(~Exists(done))
-        if selection.state in list(State):
-            pairs = pairs.filter(state=selection.state)
-        elif selection.state == Stage.DISPUTED:
+    def pairs(self, user: User, corpus_id: int) -> QuerySet[Pair]:
+        pairs = Pair.objects.filter(self.still_open(user), corpus_id=corpus_id)
+        if self.waits and not (self.aside or self.flagged):
+            pairs = pairs.filter(aside=False)
+        if self.stage in list(State):
+            pairs = pairs.filter(state=self.stage)
+        elif self.stage == Stage.DISPUTED:
             pairs = blind.disputed(pairs)
-        if selection.document:
-            pairs = pairs.filter(document=selection.document)
-        if selection.reviewer:
-            pairs = pairs.filter(revision__author=selection.reviewer)
-        if selection.flagged:
+        if self.document:
+            pairs = pairs.filter(document=self.document)
+        if self.reviewer:
+            agreeing = Opinion.objects.filter(pair=OuterRef("pk"), author=self.reviewer)
+            settled_itself = Q(Exists(agreeing), state=State.REVIEWED, revision__author=None)
+            pairs = pairs.filter(Q(revision__author=self.reviewer) | settled_itself)
+        if self.flagged:
             pairs = pairs.filter(pk__in=Flag.objects.filter(resolved=False).values("pair"))
-        if selection.category:
-            awaiting = blind.awaiting(BlindPolicy(scope=self.blind_scope, double_share=self.double_share))
-            decided = Span.stored.filter(pair=OuterRef("pk"), category=selection.category)
-            suggested = Candidate.stored.filter(pair=OuterRef("pk"), category=selection.category)
-            pairs = pairs.filter(Q(Exists(decided)) | Q(Exists(suggested)) & ~awaiting)
-        return search.pairs_containing(pairs, selection.text) if selection.text.strip() else pairs
+        if self.category:
+            decided = Span.stored.filter(pair=OuterRef("pk"), category=self.category)
+            suggested = Candidate.stored.filter(pair=OuterRef("pk"), category=self.category)
+            pairs = pairs.filter(Q(Exists(decided)) | Q(Exists(suggested)) & ~blind.awaiting())
+        return search.pairs_containing(pairs, self.text) if self.text.strip() else pairs
+
+    def still_open(self, user: User) -> Q:
+        """The part of the selection that another reviewer's save can end."""
+        done = Opinion.objects.filter(Q(author=user) | Q(complete=True), pair=OuterRef("pk"))
+        return WAITING & ~Q(Exists(done)) if self.waits else Q(superseded=False)
 
 
-class _Part(NamedTuple):
-    """A stretch of a queue that an index serves without sorting."""
+@dataclass(frozen=True)
+class Wish:
+    count: int
+    tab: str = ""
+    current: int | None = None  # the pair on screen, which is sent again and claimed if it has room
+    after: int | None = None  # in document order the pairs follow this one; a ranked queue starts at its head
+    exclude: Collection[int] = ()
 
-    rank: tuple[str, ...] = ()
-    condition: Q = Q()
 
-    def of(self, pairs: QuerySet[Pair]) -> QuerySet[Pair]:
-        return pairs.filter(self.condition).order_by(*self.rank, "position")
-
-
-_PARTS: dict[str, list[_Part]] = {
-    Order.DOCUMENT: [_Part()],
-    Order.UNCERTAIN: [_Part(("certainty",), Q(certainty__isnull=False)), _Part((), Q(certainty__isnull=True))],
-    Order.NEW: [_Part(("-novelty",))],
+# The stretches of each order that an index serves without sorting: a condition and a rank.
+_PARTS: dict[str, list[tuple[Q, tuple[str, ...]]]] = {
+    Order.DOCUMENT: [(Q(), ())],
+    Order.UNCERTAIN: [(Q(certainty__isnull=False), ("certainty",)), (Q(certainty__isnull=True), ())],
+    Order.NEW: [(Q(), ("-novelty",))],
 }
 
 
-def hand_out(
-    user: User, corpus_id: int, selection: Selection, count: int, *, after: int | None, exclude: Collection[int]
-) -> list[Pair]:
-    """Claim the next pairs. In document order they follow the pair `after`; a ranked queue starts at its head."""
-    policy = blind.policy_of(corpus_id) if selection.category else BlindPolicy()
-    queue = _Queue(selection, policy.scope, policy.double_share)
-    order = selection.order if selection.waits else Order.DOCUMENT
-    position = next(iter(_position(after)), None) if after and order == Order.DOCUMENT else None
-    if order == Order.NEW:
-        _recount(_PARTS[order][0].of(queue.pairs(user.pk, corpus_id)))
+def hand_out(user: User, corpus_id: int, selection: Selection, wish: Wish) -> tuple[Pair | None, list[Pair]]:
+    """Claim the next pairs. They come after the current one, if it still exists, as `workbench.items` takes them."""
+    found = _waiting(user, corpus_id, selection, wish)
     handed: list[Pair] = []
-    tried = set(exclude)
-    for part in _PARTS[order]:
-        while wanted := count - len(handed):
-            found = list(
-                _next(user.pk, corpus_id, timezone.now(), tried, position, queue=queue, part=part, count=wanted)
-            )
-            tried.update(found)
-            # Read again after claiming: someone may have finished a pair, and dropped their claim, in between.
-            won = {pair.pk: pair for pair in _still_in(user.pk, corpus_id, claims.take(user, found), queue=queue)}
-            handed += [won[pk] for pk in found if pk in won]
-            if len(found) < wanted:
+    while True:
+        wanted = wish.count - len(handed)
+        pair_ids = list(islice(found, wanted))
+        current, won = _claim(user, corpus_id, selection, wish, pair_ids)
+        handed += won
+        if len(won) == wanted or len(pair_ids) < wanted:
+            return current, handed
+
+
+def _waiting(user: User, corpus_id: int, selection: Selection, wish: Wish) -> Iterator[int]:
+    """The queue's ids in order, read as they are needed, and with no lock held since a filter may be slow."""
+    order = selection.order if selection.waits else Order.DOCUMENT
+    pairs = selection.pairs(user, corpus_id)
+    if order == Order.NEW:
+        _recount(pairs.order_by("-novelty", "position"))
+    if order == Order.DOCUMENT and wish.after:
+        position = Subquery(Pair.stored.filter(pk=wish.after).values("position"))
+        pairs = pairs.filter(position__gt=Coalesce(position, -1, output_field=models.BigIntegerField()))
+    pairs = pairs.filter(~Exists(claims.of_others(user).filter(pair=OuterRef("pk"), shared=False)))
+    tried = {*wish.exclude, wish.current} - {None}
+    for condition, rank in _PARTS[order]:
+        ranked = pairs.filter(condition).order_by(*rank, "position").values_list("pk", flat=True)
+        while True:
+            pair_ids = list(ranked.exclude(pk__in=tried)[: wish.count])
+            tried.update(pair_ids)
+            yield from pair_ids
+            if len(pair_ids) < wish.count:
                 break
-    return handed
 
 
-def _position(pair_id: int) -> QuerySet[Pair, int]:
-    return Pair.stored.filter(pk=pair_id).values_list("position", flat=True)
-
-
-def _next(
-    user_id: int,
-    corpus_id: int,
-    now: datetime,
-    tried: Collection[int],
-    position: int | None,
-    *,
-    queue: _Queue,
-    part: _Part,
-    count: int,
-) -> QuerySet[Pair, int]:
-    taken = Claim.objects.filter(claims.held_by_others(user_id, now), pair=OuterRef("pk"))
-    pairs = part.of(queue.pairs(user_id, corpus_id)).filter(~Exists(taken)).exclude(pk__in=tried)
-    return (pairs if position is None else pairs.filter(position__gt=position)).values_list("pk", flat=True)[:count]
-
-
-def _still_in(user_id: int, corpus_id: int, pair_ids: Collection[int], *, queue: _Queue) -> QuerySet[Pair]:
-    pairs = queue.pairs(user_id, corpus_id).filter(pk__in=pair_ids)
-    return pairs.select_related("revision", "document").defer("search_text")
-
-
-def keep(user: User, corpus_id: int, pair_id: int) -> list[Pair]:
-    """The pair that the reviewer has open, if it still exists, claimed for them unless someone else holds it."""
-    found = [pair for pair in access.pair_if_imported(pair_id) if pair.corpus_id == corpus_id]
-    claims.take(user, [pair.pk for pair in found if pair.state != State.REVIEWED])
-    return found
+def _claim(
+    user: User, corpus_id: int, selection: Selection, wish: Wish, pair_ids: list[int]
+) -> tuple[Pair | None, list[Pair]]:
+    """Look again under the lock: since the search, someone may have claimed or finished a pair."""
+    if not (asked := [*pair_ids, wish.current] if wish.current else pair_ids):
+        return None, []
+    pairs = workbench.pairs_for(user).filter(Q(pk=wish.current) | selection.still_open(user), pk__in=asked)
+    with transaction.atomic():
+        claims.wait_for_turn(corpus_id)
+        found = {pair.pk: pair for pair in pairs if pair.corpus_id == corpus_id}
+        full = workbench.holders(user, list(found.values()))
+        won = [found[pk] for pk in pair_ids if pk in found and pk not in full]
+        current = found.get(wish.current or 0)
+        held = [*won, current] if current and current.pk not in full else won
+        claims.take(user, wish.tab, (pair for pair in held if pair.state != State.REVIEWED))
+    return current, won
 
 
 def _recount(ranked: QuerySet[Pair]) -> None:

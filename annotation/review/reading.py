@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from annotation.models import Opinion
 from annotation.review import blind
 from mcgnn.core import pairs as core
 from termbank import suggestions, taxonomy
@@ -22,20 +21,17 @@ class Line:
     pair: Pair
     zh: list[Piece]
     en: list[Piece]
-    blind: bool
 
 
-def lines(corpus_id: int, pairs: Sequence[Pair]) -> list[Line]:
-    """A span with a `source` is only suggested. Pairs that wait for blind review show none."""
+def lines(pairs: Sequence[Pair]) -> list[Line]:
+    """A span with a `source` is only suggested. The pairs have their mode, and blind ones show none."""
     categories = taxonomy.load()
-    with_opinions = set(Opinion.objects.filter(pair__in=pairs).values_list("pair_id", flat=True))
-    modes = blind.modes(blind.policy_of(corpus_id), pairs, with_opinions)
-    suggested = suggestions.open_for([pair for pair in pairs if not modes[pair.pk].blind], categories)
+    suggested = suggestions.open_for([pair for pair in pairs if not blind.mode_of(pair).blind], categories)
     found = []
     for pair in pairs:
         groups = core.groups_of(annotation_of(pair.revision, categories).spans + suggested.get(pair.pk, ()))
         spans = core.from_groups(groups)
-        found.append(Line(pair, _pieces(pair.zh, spans, "zh"), _pieces(pair.en, spans, "en"), modes[pair.pk].blind))
+        found.append(Line(pair, _pieces(pair.zh, spans, "zh"), _pieces(pair.en, spans, "en")))
     return found
 
 

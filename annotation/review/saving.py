@@ -3,18 +3,19 @@
 import uuid
 from dataclasses import dataclass, replace
 
+from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotation.models import Effort, Flag, Opinion
-from annotation.review import blind, claims
-from annotation.review.tallies import Tallies
+from annotation.models import Effort, Flag
+from annotation.review import blind, claims, tallies, workbench
 from mcgnn.core import pairs as core
 from mcgnn.core.errors import InputError
-from termbank import suggestions, taxonomy
+from termbank import taxonomy
 from termbank.annotations import Annotation, annotation_of
 from termbank.corpus import revisions
 from termbank.models import Pair, Revision, Role, User
 from termbank.people import access
+from termbank.suggestions.storing import Offer
 
 LONGEST_VISIT = 300.0  # seconds; a pair that was open for longer was left alone, and says nothing about pace
 
@@ -32,58 +33,46 @@ class Submission:
 
 
 def submit(user: User, pair_id: int, submission: Submission) -> Revision:
-    """Save as the agreed annotation, or as an opinion if the pair is labelled twice. May raise `Conflict`."""
-    return revisions.once(pair_id, submission.id, user, lambda pair: _save(user, pair, submission))
+    """Save as the agreed annotation, or as an opinion if the pair is labelled twice. May raise `Conflict` or `Gone`."""
+    among = access.with_role(blind.with_mode(access.imported_pairs()), user)
+    return revisions.once(pair_id, submission.id, user, lambda pair: _save(user, pair, submission), among)
 
 
 def _save(user: User, pair: Pair, submission: Submission) -> Revision:
-    mode, categories = blind.mode_of(pair), taxonomy.load()
-    if submission.settles:
-        access.require(user, pair.corpus_id, Role.CURATOR)
-    elif mode.blind and submission.annotation.state is not core.State.REVIEWED:
+    access.require_on(pair, Role.CURATOR if submission.settles else Role.REVIEWER)
+    mode, categories, agreed = blind.mode_of(pair), taxonomy.load(), pair.revision
+    finished = submission.annotation.state is core.State.REVIEWED
+    is_opinion = not (submission.settles or pair.superseded) and (mode.double or blind.rests_on_opinion_of(user, pair))
+    if (mode.blind or is_opinion) and not (finished or submission.settles):
         raise InputError(_("A pair under blind review is saved whole, as reviewed."))
     shown = submission.shown
     if shown is None:
-        shown = () if mode.blind else suggestions.open_for([pair], categories)[pair.pk]
-    annotation = _with_rejections(submission.annotation, annotation_of(pair.revision, categories), shown)
-    base = _base(user, pair, submission)
-    is_opinion = mode.double and not submission.settles and not pair.superseded
-    was_blind = bool(pair.revision and pair.revision.blind)
+        shown = workbench.offers([pair], categories).get(pair.pk, Offer()).spans
     change = revisions.Change(
         user,
         Revision.Kind.SETTLEMENT if submission.settles else Revision.Kind.REVIEW,
         submission.id,
-        blind=(mode.blind or was_blind) and not shown,
+        blind=blind.hides_help(pair) and not shown,
     )
+    # A save that follows its author's own is not stale.
+    follows_own = agreed and (agreed.change_set, agreed.author_id) == (submission.follows, user.pk)
+    base = pair.revision_id if follows_own else submission.base
     first_time = pair.state != core.State.REVIEWED
-    checked = revisions.checked(pair, annotation, categories)
-    revision = revisions.add(pair, checked, base=base, change=change, opinion=is_opinion)
+    annotation = _with_rejections(submission.annotation, annotation_of(agreed, categories), shown)
+    annotation = revisions.checked(pair, annotation, categories)
+    revision = revisions.add(pair, annotation, base=base, change=change, opinion=is_opinion)
     if revision.standing == Revision.Standing.CONFLICT:
         return revision
 
-    finished = annotation.state is core.State.REVIEWED
     if is_opinion:
-        first_time = not Opinion.objects.filter(pair=pair, author=user).exists()
-        blind.add_opinion(pair, user, revision)
+        first_time = blind.add_opinion(pair, user, revision)
+    else:
+        tallies.count_save(pair, shown, submission.model_version, annotation, categories, again=agreed is not None)
     if finished:
-        claims.release(user.pk, [pair.pk])
-    if finished and first_time:
-        timed = submission.seconds is not None and submission.seconds <= LONGEST_VISIT
-        Effort.objects.create(corpus_id=pair.corpus_id, user=user, seconds=submission.seconds if timed else None)
-    tallies = Tallies(pair.corpus_id)
-    tallies.add(shown if finished else _decided(shown, annotation), annotation.spans, submission.model_version)
-    tallies.save()
+        claims.finish(user, pair)
+    if finished and first_time and submission.seconds is not None and submission.seconds <= LONGEST_VISIT:
+        Effort.objects.create(corpus_id=pair.corpus_id, user=user, seconds=submission.seconds)
     return revision
-
-
-def _base(user: User, pair: Pair, submission: Submission) -> int | None:
-    """A save that follows the author's own is not stale."""
-    agreed, follows = pair.revision, submission.follows
-    if agreed and follows:
-        own = agreed.change_set == follows and agreed.author_id == user.pk
-        if own or agreed.change_set == blind.settlement_id(follows):
-            return agreed.pk
-    return submission.base
 
 
 def _with_rejections(new: Annotation, old: Annotation, shown: tuple[core.Span, ...]) -> Annotation:
@@ -94,16 +83,9 @@ def _with_rejections(new: Annotation, old: Annotation, shown: tuple[core.Span, .
     return replace(new, rejected=new.rejected | old.rejected | {span.place for span in passed_over})
 
 
-def _decided(shown: tuple[core.Span, ...], annotation: Annotation) -> list[core.Span]:
-    return [
-        span
-        for group in core.groups_of(shown)
-        if any(span.place in annotation.rejected or any(map(span.overlaps, annotation.spans)) for span in group)
-        for span in group
-    ]
-
-
+@transaction.atomic
 def flag(user: User, pair: Pair, flag_id: uuid.UUID, comment: str) -> Flag:
+    revisions.locked_one(pair.pk, access.imported_pairs())  # so that no undo removes it meanwhile
     made, _created = Flag.objects.get_or_create(id=flag_id, defaults={"pair": pair, "author": user, "comment": comment})
     if (made.pair_id, made.author_id) != (pair.pk, user.pk):
         raise InputError(_("This flag id has been used already."))

@@ -22,6 +22,7 @@ api = [
     path("pairs/<int:pair_id>/revisions/", routes.RevisionsView.as_view(), name="api-revisions"),
     path("pairs/<int:pair_id>/counterparts/", routes.CounterpartsView.as_view(), name="api-counterparts"),
     path("pairs/<int:pair_id>/precedents/", routes.PrecedentsView.as_view(), name="api-precedents"),
+    path("pairs/<int:pair_id>/carry/", routes.CarryView.as_view(), name="api-carry"),
     path("pairs/<int:pair_id>/flags/", routes.FlagsView.as_view(), name="api-flags"),
     path("flags/<uuid:flag_id>/", routes.FlagView.as_view(), name="api-flag"),
     *router.urls,

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from django.db import transaction
-from django.db.models import OuterRef, Subquery
+from django.db import IntegrityError, transaction
+from django.db.models import OuterRef, QuerySet, Subquery, prefetch_related_objects
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -29,6 +29,11 @@ class Conflict(UserError):
         super().__init__(_("This pair was changed while you worked on it. Both versions are kept."))
         self.kept = kept
         self.agreed = agreed
+
+
+class Gone(UserError):
+    def __init__(self) -> None:
+        super().__init__(_("This pair is no longer here. Its import was undone, or its text was deleted."))
 
 
 @dataclass(frozen=True)
@@ -58,17 +63,26 @@ def save(pair_id: int, annotation: Annotation, *, base: int | None, change: Chan
     return once(pair_id, change.id, change.author, store)
 
 
-def once(pair_id: int, change_id: uuid.UUID, author: User | None, store: Callable[[Pair], Revision]) -> Revision:
-    """Call `store` with the pair locked, unless this change is stored already. May raise `Conflict`."""
-    with transaction.atomic():
-        [pair] = locked([pair_id])
-        revision = Revision.objects.filter(pair=pair_id, change_set=change_id).first()
-        if revision is None:
-            revision = store(pair)
-        elif revision.author != author:
-            raise InputError(_("This save id has been used by someone else."))
+def once(
+    pair_id: int,
+    change_id: uuid.UUID,
+    author: User | None,
+    store: Callable[[Pair], Revision],
+    among: QuerySet[Pair] | None = None,
+) -> Revision:
+    """Call `store` with the pair locked. If this change is stored already, that stands. May raise `Conflict`."""
+    try:
+        with transaction.atomic():
+            revision = store(locked_one(pair_id, among))
+    except (IntegrityError, InputError):
+        # Repeats are rare, so the constraint is left to notice them.
+        if (earlier := Revision.objects.filter(pair=pair_id, change_set=change_id).first()) is None:
+            raise
+        if earlier.author != author:
+            raise InputError(_("This save id has been used by someone else.")) from None
+        revision = earlier
     if revision.standing == Revision.Standing.CONFLICT:  # raised here, so that the refused version is kept
-        raise Conflict(revision, pair.revision)
+        raise Conflict(revision, revision.pair.revision)
     return revision
 
 
@@ -84,10 +98,19 @@ def add(pair: Pair, annotation: Annotation, *, base: int | None, change: Change,
     return revision
 
 
-def locked(pair_ids: Collection[int]) -> list[Pair]:
+def locked(pair_ids: Collection[int], among: QuerySet[Pair] | None = None) -> list[Pair]:
     """Lock pairs until the caller's transaction ends, in a fixed order so that two writers never deadlock."""
-    pairs = Pair.stored.filter(pk__in=pair_ids).defer("search_text").order_by("pk")
-    return list(pairs.select_for_update().prefetch_related("revision"))
+    pairs = (Pair.stored if among is None else among).filter(pk__in=pair_ids).defer("search_text").order_by("pk")
+    # A joined revision would be the one from before the wait for the lock.
+    found = list(pairs.select_for_update(of=["self"]))
+    prefetch_related_objects([pair for pair in found if pair.revision_id], "revision")
+    return found
+
+
+def locked_one(pair_id: int, among: QuerySet[Pair] | None = None) -> Pair:
+    for pair in locked([pair_id], among):
+        return pair
+    raise Gone
 
 
 def checked(pair: Pair, annotation: Annotation, categories: taxonomy.Taxonomy) -> Annotation:
@@ -145,7 +168,7 @@ def first_rows(firsts: Sequence[tuple[int, int, Annotation]], change: Change) ->
 
 def _revision(pair: Pair, annotation: Annotation, base: int | None, change: Change, standing: str) -> Revision:
     state, terms, rejected = _content(annotation)
-    return Revision(
+    revision = Revision(
         pair=pair,
         base_id=base,
         author=change.author,
@@ -157,6 +180,9 @@ def _revision(pair: Pair, annotation: Annotation, base: int | None, change: Chan
         rejected=rejected,
         change_set=change.id,
     )
+    if base and base == pair.revision_id:
+        revision.base = pair.revision  # already loaded, and compared with the new one
+    return revision
 
 
 def _content(annotation: Annotation) -> tuple[str, list[dict[str, Any]], list[list[Any]]]:

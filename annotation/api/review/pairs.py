@@ -72,5 +72,5 @@ class Pairs(viewsets.ReadOnlyModelViewSet[Pair]):
     @action(detail=True, pagination_class=None, filterset_class=None)
     def suggestions(self, request: Request, pk: str) -> Response:
         """The suggestions still open, merged from all suggesters. Empty while the pair is labelled blind."""
-        [item] = workbench.items(access.user_of(request), [self.get_object()])
-        return Response([term_of(span) for span in item.suggestions])
+        item = workbench.item(access.user_of(request), self.get_object().pk)
+        return Response([term_of(span) for span in item.offer.spans])

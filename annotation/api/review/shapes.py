@@ -8,12 +8,12 @@ from annotation.review.queues import Order, Stage
 from mcgnn.core import pairs as core
 from mcgnn.core.jsonl import term_of
 from termbank.api.conventions import Shape
-from termbank.corpus.importing.store import MAX_SIDE
+from termbank.corpus.importing.matching import MAX_SIDE
 from termbank.models import Revision
 from termbank.models.corpus import STATES
 
 MAX_ID = 2**63 - 1
-MAX_SPANS = 5000
+MAX_SPANS = 2 * MAX_SIDE  # every character of a pair
 
 
 def row_id(**options: Any) -> fields.IntegerField:
@@ -88,6 +88,18 @@ class PairRevision(Shape):
     created = fields.DateTimeField()
 
 
+class Saved(PairRevision):
+    pair_state = fields.ChoiceField(STATES, source="pair.state", help_text="An opinion may leave the pair unreviewed.")
+
+
+class Carry(Shape):
+    """Terms, and the texts in which they were marked."""
+
+    zh = text()
+    en = text()
+    terms = fields.ListField(child=ReviewSpan(), max_length=MAX_SPANS)
+
+
 class Flag(Shape):
     id = fields.UUIDField(required=False)
     comment = text(2000, default="")
@@ -111,11 +123,14 @@ class WorkbenchItem(Shape):
     state = fields.ChoiceField(STATES, source="pair.state")
     base = fields.IntegerField(source="pair.revision_id", allow_null=True)
     superseded = fields.BooleanField(source="pair.superseded")
+    aside = fields.BooleanField(source="pair.aside", help_text="An example, a formula, code or a reference.")
     terms = ReviewSpan(many=True, source="annotation.spans")
     rejected = Place(many=True, source="annotation.rejected")
-    suggestions = ReviewSpan(many=True)
-    model_version = fields.CharField()
-    alignment = fields.JSONField(help_text="Rows of [zh start, zh end, en start, en end, score].")
+    suggestions = ReviewSpan(many=True, source="offer.spans")
+    model_version = fields.CharField(source="offer.model_version")
+    alignment = fields.JSONField(
+        source="offer.alignment", help_text="Rows of [zh start, zh end, en start, en end, score]."
+    )
     blind = fields.BooleanField()
     editable = fields.BooleanField()
     opinions = PairRevision(many=True)
@@ -135,10 +150,12 @@ class QueueFilters(Shape):
     reviewer = row_id(allow_null=True, default=None)
     flagged = fields.BooleanField(default=False)
     text = text(200, default="")
+    aside = fields.BooleanField(default=False, help_text="Also the waiting examples, formulas, code and references.")
 
 
 class QueueRequest(QueueFilters):
     count = fields.IntegerField(min_value=0, max_value=20, default=1)
+    tab = text(36, default="", help_text="Names one of several pages or programs of yours. Each has its own claims.")
     current = row_id(allow_null=True, default=None, help_text="A pair to send again, and to claim if it is free.")
     after = row_id(allow_null=True, default=None, help_text="In document order, continue after this pair.")
     exclude = fields.ListField(child=row_id(), max_length=2000, default=list)

@@ -3,14 +3,15 @@
 from typing import Any
 
 from django import forms
+from django.db.models import Exists, OuterRef, Q
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from annotation.api.review.shapes import MAX_ID
-from annotation.models import BlindPolicy, Effort
+from annotation.models import BlindPolicy
 from annotation.review.queues import Order, Stage
 from termbank import taxonomy
-from termbank.models import Corpus, Document, Membership, User
+from termbank.models import Corpus, Document, Membership, Revision, User
 
 ANY = [("", _("Any"))]
 
@@ -44,18 +45,17 @@ class QueueFilters(_Filters):
     reviewer = forms.TypedChoiceField(label=_("Last saved by"), coerce=int)
     text = forms.CharField(label=_("Text"), max_length=200)
     flagged = forms.BooleanField(label=_("Flagged pairs only"))
+    aside = forms.BooleanField(label=_("Also examples, formulas, code and references"))
     pair = forms.IntegerField(min_value=1, max_value=MAX_ID)
 
     def __init__(self, query: QueryDict, corpus: Corpus) -> None:
         super().__init__(query)
         self.offer("document", Document.objects.filter(corpus=corpus).values_list("pk", "name"))
-        self.offer("category", [(category.code, category.name) for category in taxonomy.load().active])
+        self.offer("category", taxonomy.load().choices())
         members = Membership.objects.filter(corpus=corpus).values("user")
-        people = User.objects.filter(pk__in=members.union(Effort.objects.filter(corpus=corpus).values("user")))
+        saves = Revision.objects.filter(author=OuterRef("pk"), pair__corpus=corpus)
+        people = User.objects.filter(Q(pk__in=members) | Q(Exists(saves)))
         self.offer("reviewer", people.order_by("username").values_list("pk", "username"))
-        if not query.get("state") and (query.get("reviewer") or query.get("flagged")):
-            # Most pairs that someone saved or flagged are no longer waiting.
-            self.data = {**query.dict(), "state": Stage.ALL}
 
     @property
     def narrowing(self) -> list[forms.BoundField]:
@@ -64,23 +64,6 @@ class QueueFilters(_Filters):
     @property
     def count(self) -> int:
         return sum(self.chosen(field.name) not in (None, Stage.WAITING) for field in self.narrowing)
-
-
-class CandidateFilters(_Filters):
-    order = forms.ChoiceField(
-        label=_("Order"),
-        choices=[
-            ("frequency", _("Most frequent first")),
-            ("confidence", _("Most certain first")),
-            ("doubt", _("Least certain first")),
-        ],
-    )
-    category = forms.ChoiceField(label=_("Category"))
-    text = forms.CharField(label=_("Text"), max_length=200)
-
-    def __init__(self, query: QueryDict) -> None:
-        super().__init__(query)
-        self.offer("category", [(category.code, category.name) for category in taxonomy.load().active])
 
 
 class ReadingPlace(_Filters):

@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_noop
 from django.views.decorators.http import require_POST
 
 from annotation.models import Flag
@@ -15,14 +15,9 @@ from annotation.views.review.forms import BlindPolicyForm
 from termbank.corpus import corpora
 from termbank.models import Category, Pair, Role
 from termbank.people import access
-from termbank.suggestions import ranking
+from termbank.suggestions import ranking, table
 
-SOURCES = {
-    ranking.MODEL: gettext_lazy("Model"),
-    ranking.GLOSSARY: gettext_lazy("Termbase"),
-    ranking.STARTER: gettext_lazy("Starter glossary"),
-    ranking.IMPORTED: gettext_lazy("Imported labels"),
-}
+SOURCES = {ranking.STARTER: gettext_noop("Starter glossary"), **{each.name: each.title for each in table.SUGGESTERS}}
 SHADES = 4
 
 
@@ -44,6 +39,7 @@ def dashboard_page(request: HttpRequest, corpus_id: int) -> HttpResponse:
     corpus = access.get_corpus(access.user_of(request), corpus_id)
     progress = corpora.progress([corpus])[corpus.pk]
     pace, mentions = dashboard.pace(corpus.pk), dashboard.mentions(corpus.pk)
+    reviewers = dashboard.reviewers(corpus.pk)
     context = {
         "corpus": corpus,
         "progress": progress,
@@ -51,12 +47,13 @@ def dashboard_page(request: HttpRequest, corpus_id: int) -> HttpResponse:
         "pace": pace,
         "busiest": max(count for _day, count in pace),
         "hours_left": dashboard.hours_for(corpus.pk, progress.total - progress.reviewed),
-        "reviewers": dashboard.reviewers(corpus.pk),
+        "reviewers": reviewers,
+        "any_opinions": any(reviewer.opinions for reviewer in reviewers),
         "mentions": mentions,
         "most_mentions": max((count for _category, count in mentions), default=0),
         "verdicts": [
             (
-                SOURCES.get(row.source, row.source),
+                _(SOURCES[row.source]) if row.source in SOURCES else row.source,
                 row,
                 _stacked(accepted=row.accepted, changed=row.changed, rejected=row.rejected),
             )

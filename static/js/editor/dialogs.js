@@ -5,13 +5,14 @@ import { focused } from "./reducer.js";
 import { groupOf } from "./spans.js";
 import { textAt } from "./text.js";
 import { Dialog, html, t } from "./ui.js";
-import { Conflict, History } from "./versions.js";
+import { Conflict, Gone, History } from "./versions.js";
 
 export function Dialogs({ session }) {
   const { dialog } = session;
   if (!dialog) return null;
   const { name, ...details } = dialog;
-  const Shown = { help: Help, flag: Flag, history: History, conflict: Conflict, occurrences: Everywhere }[name];
+  const all = { help: Help, flag: Flag, history: History, conflict: Conflict, gone: Gone, occurrences: Everywhere };
+  const Shown = all[name];
   // The browser reports a closed dialog a frame late, when a quick key may have opened the next.
   const onClose = () => session.dialog === dialog && session.set({ dialog: null });
   return html`<${Shown} key=${dialog} session=${session} onClose=${onClose} ...${details} />`;
@@ -71,7 +72,7 @@ function Help({ onClose }) {
         [["1", "…", "9"], t("Set the category of both sides")],
         [["Space", "A"], t("Accept this term pair")],
         [["X", "Delete"], t("Reject this term pair")],
-        [["Shift+X"], t("Remove this span only")],
+        [["Shift+X"], t("Remove this mark only, and keep its counterpart")],
         [["L"], t("Link another term to it")],
         [["U"], t("Unlink")],
         [["E"], t("No equivalent")],

@@ -4,10 +4,11 @@ import { config } from "./api.js";
 import { Aside } from "./aside.js";
 import { Dialogs } from "./dialogs.js";
 import { COMMANDS, listen, run } from "./keys.js";
+import { BatchReport } from "./occurrences.js";
 import { isEdited } from "./reducer.js";
 import { Session } from "./session.js";
 import { Announcement, Hint, Stage, TermList, Tools } from "./stage.js";
-import { BatchReport, Button, explain, html, render, t } from "./ui.js";
+import { Button, explain, html, render, t } from "./ui.js";
 import { Opinions } from "./versions.js";
 
 function Editor({ session }) {
@@ -23,8 +24,8 @@ function Editor({ session }) {
         ${command(COMMANDS.back, t("Back"), "B", { disabled: !session.trail.length && !work?.pair.before })}
         ${
           editable && [
-            command({ type: "undo" }, t("Undo"), "Z", { disabled: !work.past.length }),
-            command({ type: "redo" }, t("Redo"), "⇧Z", { disabled: !work.future.length }),
+            command({ type: "undo" }, t("Undo"), "Z", { disabled: !work.past.length, repeats: true }),
+            command({ type: "redo" }, t("Redo"), "⇧Z", { disabled: !work.future.length, repeats: true }),
             command(COMMANDS.flag, t("Flag"), "F"),
           ]
         }
@@ -55,6 +56,7 @@ function Pair({ session, command }) {
         <span class="muted place">${pair.document} · ${pair.key}</span>
         ${states[pair.state] && html`<span class="badge ${pair.state === "reviewed" ? "success" : ""}">${states[pair.state]}</span>`}
         ${pair.blind && html`<span class="badge running" title=${t("Suggestions and others' work are hidden for this pair.")}>${t("blind")}</span>`}
+        ${pair.aside && html`<span class="badge">${t("example, formula, code or reference")}</span>`}
         ${pair.claimed_by && html`<span class="badge warning">${t("{name} is working on this pair", { name: pair.claimed_by })}</span>`}
         <span class="push"></span>
         ${pair.editable && html`<a class="muted" href="${config.urls.repair}?pair=${pair.id}">${t("Repair the text")}</a>`}
@@ -69,12 +71,18 @@ function Pair({ session, command }) {
     </section>`;
 }
 
-function End({ session: { queue, outbox, reviewed } }) {
+function End({ session: { queue, outbox, progress } }) {
   if (!queue.ended) return html`<p class="empty">${queue.failure ? explain(queue.failure) : t("Loading…")}</p>`;
-  const done = reviewed >= config.total && !outbox.entries.length;
+  const done = progress.reviewed >= progress.total && !outbox.entries.length;
   return html`<div class="empty" id="end">
-    <h2>${done ? t("Every pair has been reviewed.") : t("This is the end of the queue.")}</h2>
-    <p>${done ? t("The confirmed terms are in the termbase, and the corpus is ready to export.") : t("Pairs that you skipped, or that others held, may still be waiting.")}</p>
+    <h2>${done && !progress.aside ? t("Every pair has been reviewed.") : t("This is the end of the queue.")}</h2>
+    <p>${done ? t("The confirmed terms are in the termbase, and the corpus is ready to export.") : t("Pairs that you skipped, that others held or that need a second opinion may still be waiting.")}</p>
+    ${
+      progress.aside > 0 &&
+      html`<p><a href="${config.urls.review}?aside=on">
+      ${t("Review the examples, formulas, code and references too ({count})", { count: progress.aside.toLocaleString() })}
+    </a></p>`
+    }
     <a class="button" href=${done ? config.urls.corpus : config.urls.review + location.search}>
       ${done ? t("Go to the overview") : t("Start again from the top")}
     </a>
@@ -99,8 +107,9 @@ function Notices({ session }) {
   const problem = (entry) => {
     const {
       pair: { key },
-      problem: { kind, message },
+      problem: { kind, code, message },
     } = entry;
+    const open = () => (code === "gone" ? session.set({ dialog: { name: "gone", entry } }) : session.editRefused(entry));
     if (kind === "conflict") {
       const compare = button(t("Compare the versions"), () => session.set({ dialog: { name: "conflict", entry } }));
       return notice("warning", t("Pair {key} was changed while you worked on it.", { key }), compare);
@@ -109,8 +118,8 @@ function Notices({ session }) {
       "error",
       t("Pair {key} was not saved: {message}", { key, message }),
       entry.body.comment,
-      entry.body.terms && button(t("Open"), () => session.editRefused(entry)),
-      button(t("Discard"), () => session.dismiss(entry)),
+      entry.body.terms && button(t("Open"), open),
+      button(t("Discard"), () => confirm(t("Discard your unsaved work on {key}?", { key })) && session.dismiss(entry)),
     );
   };
   return html`<div class="notices" role="status">
@@ -145,16 +154,16 @@ function Notices({ session }) {
       batch &&
       notice(
         "success",
-        html`<${BatchReport} key=${batch.id} batch=${batch} onUndone=${() => session.lookAgain()} />`,
+        html`<${BatchReport} key=${batch.id} batch=${batch} onUndone=${() => session.undone()} />`,
         html`<${Button} class="plain push" onClick=${() => session.set({ batch: null })}>${t("Close")}<//>`,
       )
     }
   </div>`;
 }
 
-const Progress = ({ session: { reviewed } }) => html`
-  <span class="muted">${t("{count} of {total} reviewed", { count: reviewed.toLocaleString(), total: config.total.toLocaleString() })}</span>
-  <progress aria-label=${t("Progress")} value=${reviewed} max=${config.total || 1} />`;
+const Progress = ({ session: { progress: { reviewed, total } } }) => html`
+  <span class="muted">${t("{count} of {total} reviewed", { count: reviewed.toLocaleString(), total: total.toLocaleString() })}</span>
+  <progress aria-label=${t("Progress")} value=${reviewed} max=${total || 1} />`;
 
 const [editor, aside, progress, filters] = ["editor", "beside", "progress", "filters"].map((id) =>
   document.getElementById(id),

@@ -6,8 +6,11 @@ import { other, overlap, samePlace, textAt, textOf } from "./text.js";
 const WEAKEST_ALIGNMENT = 0.1;
 const FILLER = /^(?:the|an?|of|in|to|and|or|is|are|s|的|了|和|\p{P})$/iu;
 
-/** `known` is the termbase's answer, { category, renderings }; `usual` is the category that was last chosen. */
-export function withProposal(pair, spans, span, known, usual) {
+/**
+ * `known` is the termbase's answer, { category, renderings }; `usual` is the category that was last chosen,
+ * and `offered` are those in use.
+ */
+export function withProposal(pair, spans, span, { known, usual = "", offered = [] }) {
   const renderings = known.renderings.map((rendering) => ({ ...rendering, side: other(span.side) }));
   const counterparts = list.counterpartsOf(spans, span);
   if (counterparts.length) return refitted(spans, span, counterparts, renderings);
@@ -32,8 +35,8 @@ export function withProposal(pair, spans, span, known, usual) {
       break;
     }
   }
-  const guess = pair.blind ? "" : known.category || commonest(spans) || usual;
-  const category = span.category || hint || guess;
+  const guess = pair.blind ? "" : commonest(spans, offered) || usual;
+  const category = list.ownCategory(span) || hint || known.category || span.category || guess;
   return list.groupChanged(
     result,
     result.find(({ id }) => id === span.id),
@@ -52,7 +55,8 @@ function attach(spans, span, ranges, source) {
     if (!more.length && !list.isLinked(spans, there) && !there.noEquivalent) {
       const bounds = source === "glossary" && there.status === "suggested" ? list.placeOf(range) : {};
       const change = { ...bounds, group: span.group, status: "proposed", source, before: there };
-      return { spans: list.changed(spans, there.id, change), category: there.category || range.category };
+      const category = samePlace(there, { ...there, ...bounds }) ? there.category : "";
+      return { spans: list.changed(spans, there.id, change), category: category || range.category || there.category };
     }
   }
   return null;
@@ -102,8 +106,9 @@ function distance(pair, a, b) {
   return Math.abs(along(a) - along(b));
 }
 
-function commonest(spans) {
-  const categories = spans.map((span) => span.category).filter(Boolean);
-  const count = (category) => categories.filter((each) => each === category).length;
-  return categories.toSorted((a, b) => count(b) - count(a))[0];
+function commonest(spans, offered) {
+  const categories = spans.map((span) => span.category).filter((code) => offered.includes(code));
+  const counts = new Map();
+  for (const category of categories) counts.set(category, (counts.get(category) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
 }

@@ -1,10 +1,30 @@
 // The pairs that come next, fetched and claimed ahead of time so that moving on never waits for the server.
 
-import { call, config } from "./api.js";
+import { call, config, newId } from "./api.js";
 
 const AHEAD = 6;
 const RETRY = 2000;
 const REMEMBERED = 1000;
+const TAB = "termbank:tab";
+
+/** A page that is left hands its name to the next in the same tab. A copy of an open tab finds none, and gets its own. */
+function tabName() {
+  const name = stored((storage) => storage.getItem(TAB)) ?? newId();
+  const forget = () => stored((storage) => storage.removeItem(TAB));
+  forget();
+  addEventListener("pageshow", forget);
+  addEventListener("pagehide", () => stored((storage) => storage.setItem(TAB, name)));
+  return name;
+}
+
+/** Where site data is blocked, a reload leaves its claim to expire. */
+function stored(use) {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return null;
+  }
+}
 
 export class Queue {
   ahead = [];
@@ -12,6 +32,7 @@ export class Queue {
   ended = false;
   /** Why the last request failed, as a Failure. */
   failure = null;
+  #tab = tabName();
   #after = null;
   #seen = new Set();
   #open = new Set(); // seen, but not known to be saved: a ranked queue would offer them again
@@ -91,6 +112,6 @@ export class Queue {
   }
 
   #ask(request, options) {
-    return call("POST", `corpora/${config.corpus}/queue/`, { ...config.filters, ...request }, options);
+    return call("POST", `corpora/${config.corpus}/queue/`, { ...config.filters, tab: this.#tab, ...request }, options);
   }
 }

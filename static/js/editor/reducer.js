@@ -112,10 +112,10 @@ const EDITS = {
   },
 
   /** The answer to `asking`. It belongs to the gesture that asked, so it is no undo step of its own. */
-  propose: (work, { asked, known, usual = "" }) => {
+  propose: (work, { asked, ...hints }) => {
     const span = work.spans.find((each) => each.id === asked.id && samePlace(each, asked));
     if (!span || span.noEquivalent) return work;
-    return { ...work, spans: withProposal(work.pair, work.spans, span, known, usual) };
+    return { ...work, spans: withProposal(work.pair, work.spans, span, hints) };
   },
 
   resize: (work, { edge, by, unit }, span) => {
@@ -167,6 +167,19 @@ const EDITS = {
       [spans] = list.added(spans, range, { category, noEquivalent, group: shared });
     }
     return edited(work, spans, { focus: shared });
+  },
+
+  /** A batch was undone. Its term pair is again as in `before`, unless it has been edited since it was as in `after`. */
+  takeBack: (work, { before, after, group }) => {
+    if (JSON.stringify(work.spans) === JSON.stringify(after) && JSON.stringify(work.past.at(-1)) === JSON.stringify(before))
+      return { ...work, ...CALM, spans: before, past: work.past.slice(0, -1) };
+    const [was, became] = [before, after].map((spans) => spans.filter((span) => span.group === group));
+    const there = work.spans.filter((span) => was.some((each) => overlap(each, span)));
+    if (list.signature(there) !== list.signature(became)) return work;
+    let spans = work.spans.filter((span) => !there.includes(span));
+    const shared = list.unusedId(spans);
+    for (const { id, ...span } of was) [spans] = list.added(spans, span, { ...span, group: shared });
+    return edited(work, list.tidy(spans));
   },
 
   undo: (work) => travel(work, "past", "future"),

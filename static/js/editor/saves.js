@@ -1,13 +1,21 @@
 // What is sent to the server, and what a pair looks like afterwards.
 
 import * as list from "./spans.js";
-import { samePlace } from "./text.js";
+
+const nameOf = ({ side, start, end }) => `${side} ${start} ${end}`;
+
+/** A test for standing exactly at one of these places, which stays quick however many they are. */
+function among(places) {
+  const names = new Set(places.map(nameOf));
+  return (place) => names.has(nameOf(place));
+}
 
 /** The body of a save. Unless the pair is `finished`, suggestions that nobody touched stay open. */
 export function submission(work, finished) {
   const { pair } = work;
   const kept = work.spans.filter((span) => finished || span.status !== "suggested");
-  const gone = pair.suggestions.filter((term) => !work.spans.some((span) => samePlace(span, term)));
+  const stays = among(work.spans);
+  const gone = pair.suggestions.filter((term) => !stays(term));
   return {
     base: pair.base,
     follows: pair.follows ?? null,
@@ -22,8 +30,8 @@ export function submission(work, finished) {
 
 /** The pair as it will be once the server has taken this save. */
 export function asSaved(pair, { id, state, terms, rejected }) {
-  const isOpen = (term) => ![...terms, ...rejected].some((place) => samePlace(place, term));
-  const suggestions = state === "reviewed" ? [] : pair.suggestions.filter(isOpen);
+  const isDecided = among([...terms, ...rejected]);
+  const suggestions = state === "reviewed" ? [] : pair.suggestions.filter((term) => !isDecided(term));
   return { ...pair, state, terms, suggestions, opinions: [], follows: id };
 }
 
@@ -37,6 +45,6 @@ export function standing({ pair, problem }) {
 export function includes(version, { terms, rejected }) {
   const signatures = (of) => list.groupsOf(list.fromTerms([of])).map(list.signature);
   const own = new Set(signatures(version.terms));
-  const overruled = rejected.some((place) => version.terms.some((term) => samePlace(term, place)));
+  const overruled = rejected.some(among(version.terms));
   return !overruled && signatures(terms).every((each) => own.has(each));
 }

@@ -2,29 +2,32 @@
 
 import { call, config, newId, pairUrl } from "./api.js";
 import { Outbox } from "./outbox.js";
+import { Progress } from "./progress.js";
 import { Queue } from "./queue.js";
 import { begin, focused, isEdited, reduce } from "./reducer.js";
 import { Shelf } from "./shelf.js";
 import { asSaved, includes, standing, submission } from "./saves.js";
-import { carried, placeOf } from "./spans.js";
+import { placeOf } from "./spans.js";
 
 const CLAIM = config.claimSeconds * 1000;
 const STILL_NEW = 10_000; // for this long, a pair that nobody has touched follows the server's newer suggestions
 const LOOKUP_TIMEOUT = 1500;
 const DRAFT_UNDO_DEPTH = 20;
 const TRAIL = 200;
+const OFFERED = config.categories.map(({ code }) => code);
 const UNKNOWN = { category: "", renderings: [] };
 
 export class Session {
   work = null;
   dialog = null;
   batch = null;
-  reviewed = config.reviewed;
+  progress = new Progress(config.progress, Boolean(config.filters.aside));
   lookups = 0;
   trail = [];
   drafts = new Shelf("draft");
   #forward = [];
   #usual = "";
+  #verdict = null; // what the last batch did to the pair in hand
   #shownAt = 0;
   #newUntil = 0;
   #activeAt = 0;
@@ -126,15 +129,14 @@ export class Session {
     this.queue.refresh();
   }
 
-  /** Leave the queue for one pair; moving on from it comes back. A `version` replaces what it holds. */
-  async open(id, version) {
+  /** Leave the queue for one pair; moving on from it comes back. */
+  async open(id) {
     const pair = await call("GET", `pairs/${id}/workbench/`).catch(() => this.drafts.get(id)?.pair);
     if (!pair) return this.dispatch({ type: "notice", notice: "away" });
     if (this.work && this.work.pair.id !== id && config.reviews) this.#forward.push(this.work.pair);
     this.queue.pass(id);
     this.dialog = null;
     this.#show(pair);
-    if (version) this.dispatch({ type: "load", terms: carried(version.terms, pair), state: version.state });
     this.queue.refresh();
     return pair;
   }
@@ -182,7 +184,14 @@ export class Session {
 
   /** Open a refused version in the editor: in its own pair, or in one that replaced it. */
   async editRefused(entry, id = entry.pair.id) {
-    if (await this.open(id, entry.body)) this.dismiss(entry);
+    const { pair, body } = entry;
+    const terms = await call("POST", `pairs/${id}/carry/`, { zh: pair.zh, en: pair.en, terms: body.terms }).catch(
+      () => id === pair.id && body.terms,
+    );
+    if (!terms) return this.dispatch({ type: "notice", notice: "away" });
+    if (!(await this.open(id))) return;
+    this.dispatch({ type: "load", terms, state: body.state });
+    this.dismiss(entry);
   }
 
   dismiss(entry, pair = standing(entry)) {
@@ -193,10 +202,22 @@ export class Session {
 
   /** A batch changed other pairs. The same verdict goes for the term pair in hand. */
   decided(batch) {
-    if (batch.action === "reject") this.dispatch({ type: "reject" });
-    else if (focused(this.work)) this.dispatch({ type: "category", code: batch.category });
-    this.set({ batch, dialog: null });
+    const { pair, spans: before } = this.work;
+    const group = focused(this.work)?.group;
+    const verdict = batch.action === "reject" ? { type: "reject" } : { type: "category", code: batch.category };
+    this.set({ batch, dialog: null }); // first, since the dialog is about a term that may now go
+    if (group) this.dispatch(verdict);
+    this.#verdict = { pair, action: { type: "takeBack", before, after: this.work.spans, group } };
     this.queue.refresh();
+  }
+
+  /** The batch was undone, and so is its verdict on the pair that was in hand, whether on screen or in a draft. */
+  undone() {
+    const { pair, action } = this.#verdict;
+    const draft = this.drafts.get(pair.id);
+    if (this.work?.pair.id === pair.id) this.dispatch(action);
+    else if (draft) this.#keepDraft(reduce({ ...begin(pair), ...draft }, action));
+    this.lookAgain();
   }
 
   #send(pair, fields) {
@@ -224,8 +245,7 @@ export class Session {
     this.render();
   }
 
-  #keepDraft() {
-    const { pair, spans, past, comment } = this.work;
+  #keepDraft({ pair, spans, past, comment } = this.work) {
     if (past.length || comment) this.drafts.put(pair.id, { pair, spans, comment, past: past.slice(-DRAFT_UNDO_DEPTH) });
     else this.drafts.remove(pair.id);
   }
@@ -239,15 +259,14 @@ export class Session {
     const request = () => call("GET", `pairs/${pair.id}/counterparts/`, placeOf(asked), { timeout: LOOKUP_TIMEOUT });
     const known = pair.blind ? await UNKNOWN : await request().catch(() => UNKNOWN);
     this.lookups -= 1;
-    if (this.work?.pair.id === pair.id) this.dispatch({ type: "propose", asked, known, usual: this.#usual });
+    if (this.work?.pair.id === pair.id) this.dispatch({ type: "propose", asked, known, usual: this.#usual, offered: OFFERED });
     else this.render();
   }
 
   #answered(entry, revision) {
     if (!entry.body.terms) return;
     if (revision?.state === "reviewed") this.queue.finished(entry.pair.id);
-    if (revision?.standing === "agreed")
-      this.reviewed += (revision.state === "reviewed") - (entry.pair.state === "reviewed");
+    if (revision && entry.pair.corpus === config.corpus) this.progress.note(entry.pair, revision.pair_state);
     if (entry.problem?.kind === "conflict") {
       const { agreed, superseded } = entry.problem.details;
       const agrees = !superseded && includes(entry.body, agreed);

@@ -3,13 +3,13 @@
 // A span is { id, side, start, end, category, group, status, noEquivalent, source, confidence }. Spans with the same
 // `group` are one term pair. `status` is "suggested" (by a suggester), "proposed" (as a counterpart) or "confirmed".
 
-import { other, overlap, textAt, textOf } from "./text.js";
+import { other, overlap, samePlace, textAt, textOf } from "./text.js";
 
 export const placeOf = ({ side, start, end }) => ({ side, start, end });
 export const groupOf = (spans, span) => spans.filter((each) => each.group === span.group);
 export const counterpartsOf = (spans, span) => groupOf(spans, span).filter((each) => each.side !== span.side);
 export const isLinked = (spans, span) => counterpartsOf(spans, span).length > 0;
-export const unusedId = (spans) => Math.max(0, ...spans.flatMap((span) => [span.id, span.group])) + 1;
+export const unusedId = (spans) => spans.reduce((most, span) => Math.max(most, span.id, span.group), 0) + 1;
 
 const inOrder = (a, b) => (a.side === b.side ? a.start - b.start : a.side === "zh" ? -1 : 1);
 
@@ -57,7 +57,10 @@ export function linkNumbers(spans) {
 
 export function groupsOf(spans) {
   const groups = new Map();
-  for (const span of spans) groups.set(span.group, [...(groups.get(span.group) ?? []), span]);
+  for (const span of spans) {
+    if (!groups.has(span.group)) groups.set(span.group, []);
+    groups.get(span.group).push(span);
+  }
   return [...groups.values()];
 }
 
@@ -91,10 +94,13 @@ export function added(spans, range, fields = {}) {
   return [[...spans, { ...span, source: "", confidence: null, ...fields }].sort(inOrder), id];
 }
 
+/** A category that was suggested for other bounds is `inherited`. It stands only while nothing better is known. */
+export const ownCategory = (span) => (span.inherited && !span.chosen ? "" : span.category);
+
 /** `target` leaves its link and joins that of `span`. A span that stood alone joins the target's link instead. */
 export function linked(spans, span, target, { join = false } = {}) {
   const [mover, host] = join ? [span, target] : [target, span];
-  const category = host.category || mover.category;
+  const category = ownCategory(host) || ownCategory(mover) || host.category || mover.category;
   return tidy(groupChanged(changed(spans, mover.id, { group: host.group }), host, { category }));
 }
 
@@ -102,7 +108,8 @@ export function linked(spans, span, target, { join = false } = {}) {
 export function stretched(pair, spans, span, range) {
   const swallowed = spans.filter((each) => each.id !== span.id && overlap(each, range));
   const groups = new Set(swallowed.map((each) => each.group));
-  const kept = changed(spans, span.id, placeOf(range))
+  const inherited = span.inherited || (span.status === "suggested" && !samePlace(span, range));
+  const kept = changed(spans, span.id, { ...placeOf(range), inherited })
     .filter((each) => !swallowed.some(({ id }) => id === each.id))
     .map((each) => (groups.has(each.group) ? { ...each, group: span.group, category: span.category } : each));
   return tidy(swallowed.length ? joinedUp(pair, tidy(kept), span.group, other(span.side)) : kept);
@@ -115,17 +122,4 @@ function joinedUp(pair, spans, group, side) {
     if (!both || textOf(pair, side).slice(last.end, span.start).replace("-", "").trim()) return [...result, span];
     return [...result.slice(0, -1), { ...last, end: span.end }];
   }, []);
-}
-
-/** Terms of one pair, moved to where their text stands in another. Those whose text is gone are left out. */
-export function carried(terms, pair) {
-  const moved = [];
-  for (const term of terms) {
-    const free = textOf(pair, term.side)
-      .find(term.text)
-      .filter((range) => !moved.some((m) => overlap(m, range)));
-    const [nearest] = free.sort((a, b) => Math.abs(a.start - term.start) - Math.abs(b.start - term.start));
-    if (nearest) moved.push({ ...term, ...nearest });
-  }
-  return moved;
 }

@@ -101,7 +101,7 @@ export function Tools({ session }) {
   const edge = (name, label) => html`<span class="edge" role="group" aria-label=${label}>
     <span aria-hidden="true">${label}</span>
     ${steps.map(([by, unit, sign, step]) =>
-      tool({ type: "resize", edge: name, by, unit }, sign, "", { "aria-label": `${label}: ${step}`, title: step }),
+      tool({ type: "resize", edge: name, by, unit }, sign, "", { "aria-label": `${label}: ${step}`, title: step, repeats: true }),
     )}
   </span>`;
   return html`<div class="tools">
@@ -118,7 +118,7 @@ export function Tools({ session }) {
       ${tool({ type: "link" }, t("Link"), "L", { "aria-pressed": Boolean(work.linking) })}
       ${tool({ type: "unlink" }, t("Unlink"), "U", { disabled: !span || !isLinked(work.spans, span) })}
       ${tool({ type: "noEquivalent" }, t("No equivalent"), "E", { "aria-pressed": Boolean(span?.noEquivalent) })}
-      ${tool({ type: "remove" }, t("Remove span"), "⇧X")}
+      ${tool({ type: "remove" }, t("Remove this mark"), "⇧X")}
     </div>
   </div>`;
 }
@@ -132,7 +132,7 @@ export function TermPair({ pair, group }) {
   ];
 }
 
-/** Where an unconfirmed term pair comes from, and how sure that source is. */
+/** Where an unconfirmed term pair comes from, and how sure that source is, if its figure is a probability. */
 function originOf(group) {
   const open = group.filter((span) => span.status !== "confirmed");
   if (!open.length) return null;
@@ -145,15 +145,18 @@ function originOf(group) {
     repeat: t("same text"),
     nearby: t("unlinked term"),
   };
-  const confidences = open.filter((span) => span.status === "suggested" && span.confidence !== null);
-  const confidence = confidences.length ? Math.min(...confidences.map((span) => span.confidence)) : null;
-  return { name: names[open[0].source] ?? open[0].source, confidence };
+  const [{ source }] = open;
+  const suggester = config.suggesters[source];
+  const sure = open.filter((span) => suggester?.calibrated && span.status === "suggested" && span.confidence !== null);
+  const confidence = sure.length ? Math.min(...sure.map((span) => span.confidence)) : null;
+  return { name: names[source] ?? suggester?.title ?? source, confidence };
 }
 
 export function TermList({ session }) {
   const { work } = session;
   const numbers = linkNumbers(work.spans);
   const groups = groupsOf(work.spans);
+  const inFocus = focused(work)?.group;
   if (!groups.length)
     return html`<p class="no-terms muted">${t("No terms are marked. If the pair has none, press Enter.")}</p>`;
   return html`<ul class="terms" aria-label=${t("Term pairs")}>
@@ -162,7 +165,7 @@ export function TermList({ session }) {
       const origin = originOf(group);
       const term = group.map((span) => textAt(work.pair, span)).join(" / ");
       const act = (type) => () => session.dispatch({ type, id });
-      return html`<li key=${id} data-category=${category} class="${origin ? "open" : ""} ${focused(work)?.group === group[0].group ? "focus" : ""}">
+      return html`<li key=${id} data-category=${category} class="${origin ? "open" : ""} ${inFocus === group[0].group ? "focus" : ""}">
         <${Button} class="choose" onClick=${act("focus")}>
           <span class="link-number">${numbers.get(group[0].group) ?? "–"}</span>
           <${TermPair} pair=${work.pair} group=${group} />

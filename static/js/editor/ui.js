@@ -25,9 +25,14 @@ export const when = (moment) =>
 export const explain = (failure) =>
   ({ away: t("The server is not answering."), login: t("Your login has expired.") })[failure.kind] ?? failure.message;
 
-/** A click leaves the keyboard's focus where it is, so that Enter still means "accept and next". */
-export function Button({ keys, children, ...attributes }) {
-  return html`<button type="button" onMouseDown=${(event) => event.preventDefault()} ...${attributes}>
+/**
+ * A click leaves the keyboard's focus where it is, so that Enter still means "accept and next". Unless the button
+ * `repeats`, a double click or a held key counts once: the second press would act on something that nobody has read.
+ */
+export function Button({ keys, children, onClick, repeats, ...attributes }) {
+  return html`<button type="button" onMouseDown=${(event) => event.preventDefault()} ...${attributes}
+    onClick=${(event) => (repeats || event.detail < 2) && onClick?.(event)}
+    onKeyDown=${(event) => !repeats && event.repeat && event.key === "Enter" && event.preventDefault()}>
     ${children}${keys && html`<kbd aria-hidden="true">${keys}</kbd>`}
   </button>`;
 }
@@ -76,31 +81,5 @@ export class Fetched extends Component {
 
   render({ children }, { answer, failure }) {
     return answer ? children(answer) : html`<p class="muted">${failure ? explain(failure) : t("Loading…")}</p>`;
-  }
-}
-
-/** What a batch did, with the one button that takes it back. */
-export class BatchReport extends Component {
-  async undo() {
-    try {
-      const undone = await call("POST", `decisions/${this.props.batch.id}/undo/`, {}, { timeout: 600_000 });
-      this.setState({ undone, failure: null });
-      this.props.onUndone();
-    } catch (failure) {
-      this.setState({ failure });
-    }
-  }
-
-  render({ batch }, { undone, failure }) {
-    const values = { term: [batch.zh, batch.en].filter(Boolean).join(" / "), count: batch.pairs };
-    const did =
-      batch.action === "accept"
-        ? t("Accepted {term}. Pairs changed: {count}.", values)
-        : t("Rejected {term}. Pairs changed: {count}.", values);
-    const mayUndo = !undone && !batch.undone && (config.curates || batch.author === config.user);
-    return html`<span class=${undone || batch.undone ? "undone" : ""}>${did}</span>
-      ${undone && html`<span>${t("Undone. Pairs edited since and left alone: {count}.", { count: undone.left })}</span>`}
-      ${failure && html`<span>${explain(failure)}</span>`}
-      ${mayUndo && html`<${Button} onClick=${() => this.undo()}>${t("Undo this batch")}<//>`}`;
   }
 }

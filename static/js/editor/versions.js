@@ -1,10 +1,11 @@
 // Stored versions of a pair: its history, a conflict, and opinions to settle.
 
+import { config } from "./api.js";
 import { isEdited } from "./reducer.js";
 import { Sentence } from "./sentence.js";
 import { fromTerms, groupsOf, signature } from "./spans.js";
 import { TermPair } from "./stage.js";
-import { Button, CategoryTag, Dialog, Fetched, html, t, when } from "./ui.js";
+import { Button, CategoryTag, Dialog, Fetched, Term, html, t, when } from "./ui.js";
 
 const spansOf = (terms) => fromTerms([terms, "confirmed"]);
 const authorOf = ({ author, kind }) => author ?? (kind === "settlement" ? t("Both reviewers") : t("Import"));
@@ -22,7 +23,8 @@ const Difference = ({ pair, group, sign, children }) => html`<li class=${sign ==
 
 function Version({ pair, title, terms, against, onTake, children }) {
   const own = only(terms, against);
-  const differs = (span) => (own.some((group) => group[0].group === span.group) ? "differs" : "");
+  const groups = new Set(own.map(([{ group }]) => group));
+  const differs = (span) => (groups.has(span.group) ? "differs" : "");
   return html`<section class="version">
     <h3>${title}</h3>
     ${["zh", "en"].map((side) => html`<${Sentence} pair=${pair} side=${side} spans=${spansOf(terms)} classOf=${differs} />`)}
@@ -89,6 +91,23 @@ export function Conflict({ session, entry, onClose }) {
   <//>`;
 }
 
+/** Work on a pair that has been removed. It can go to a pair that has since been imported under the same id. */
+export function Gone({ session, entry, onClose }) {
+  const { pair, body, problem } = entry;
+  const heirs = ({ results }) =>
+    results.length
+      ? results.map(
+          ({ id, zh, en }) => html`<p><${Term} side="zh" text=${zh} /> <${Term} side="en" text=${en} />${" "}
+        <button type="button" onClick=${() => session.editRefused(entry, id)}>${t("Carry mine to this pair")}</button></p>`,
+        )
+      : html`<p class="muted">${t("Your work stays in this browser. If the text is imported again, you can carry it over here.")}</p>`;
+  return html`<${Dialog} title=${t("Your version")} onClose=${onClose}>
+    <p>${problem.message}</p>
+    <${Version} pair=${pair} title=${pair.key} terms=${body.terms} against=${[]} />
+    <${Fetched} path="pairs/" query=${{ corpus: config.corpus, key: pair.key }}>${heirs}<//>
+  <//>`;
+}
+
 export function History({ session, onClose }) {
   const { pair } = session.work;
   const restore = (revision) => {
@@ -109,11 +128,12 @@ export function History({ session, onClose }) {
       ["+", only(revision.terms, before)],
       ["−", only(before, revision.terms)],
     ];
+    const reopens = revision.kind === "settlement" && !revision.author && revision.state !== "reviewed";
     const stands = revision === revisions.find(({ standing }) => standing === "agreed");
     return html`<li key=${revision.id}>
       <div class="row">
         <strong>${authorOf(revision)}</strong>
-        <span class="muted">${when(revision.created)} · ${kinds[revision.kind]}</span>
+        <span class="muted">${when(revision.created)} · ${reopens ? t("open again, since an opinion changed") : kinds[revision.kind]}</span>
         ${standings[revision.standing] && html`<span class="badge warning">${standings[revision.standing]}</span>`}
         ${stands && html`<span class="badge success">${t("current")}</span>`}
         ${!stands && pair.editable && html`<button type="button" class="push" onClick=${() => restore(revision)}>${t("Restore")}</button>`}

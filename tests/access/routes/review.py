@@ -10,6 +10,6 @@ ROUTES = {
     "api-workbench": rule(get=VIEWER),
     **dict.fromkeys(["api-counterparts", "api-precedents"], rule(get=VIEWER, data=PLACE)),
     "api-revisions": rule(get=VIEWER, post=REVIEWER),
-    **dict.fromkeys(["api-queue", "api-flags"], rule(post=REVIEWER)),
+    **dict.fromkeys(["api-queue", "api-flags", "api-carry"], rule(post=REVIEWER)),
     "api-flag": rule(delete=CURATOR),  # or its author
 }

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from annotation.models import BlindPolicy
-from annotation.review import agreement, blind
+from annotation.review import agreement, blind, dashboard
 from termbank.models import Concept, Pair, Role
 from tests.support.corpora import exported
 from tests.support.reviewing import Person, pair_of, plain_corpus, stored
@@ -49,7 +49,7 @@ def test_a_pair_whose_suggestions_were_seen_before_it_became_blind_is_not_saved_
     assert rui.save("p1", SUBJECT, shown=shown)["blind"] is False
 
 
-def test_an_opinion_shows_only_to_its_author_and_feeds_nothing():
+def test_an_opinion_shows_only_to_its_author_and_counts_for_nothing_yet():
     rui, lin, chen = team(double_share=100)
     rui.save("p1", TONE)
     rui.post("api-flags", pair_of("p1").pk, {"comment": "声调 is Pho"})
@@ -63,15 +63,50 @@ def test_an_opinion_shows_only_to_its_author_and_feeds_nothing():
     assert not Concept.objects.exists()
 
 
-def test_opinions_that_agree_settle_themselves_and_the_second_reviewer_can_go_back():
-    rui, lin, _chen = team(double_share=100)
+def test_opinions_that_agree_settle_themselves_until_one_of_them_changes():
+    rui, lin, chen = team(double_share=100)
     rui.save("p1", SUBJECT, TONE)
     own = uuid.uuid4()
     lin.save("p1", SUBJECT, TONE, id=own)
     assert (stored("p1"), pair_of("p1").state, pair_of("p1").revision.blind) == ([SUBJECT, TONE], "reviewed", True)
     assert [revision["author"] for revision in lin.history("p1")] == [None, "lin"]
-    lin.save("p1", SUBJECT, base=None, follows=own)
-    assert stored("p1") == [SUBJECT]
+    assert rui.queue(reviewer=rui.user.pk) == ["p1"]
+
+    changed = lin.save("p1", SUBJECT, base=None, follows=own)
+    assert (changed["standing"], changed["pair_state"], stored("p1")) == ("opinion", "unreviewed", [])
+    assert (chen.queue(state="disputed"), len(chen.item("p1")["opinions"])) == (["p1"], 2)
+    assert agreement.measure(rui.corpus.pk).overall.link.f1 == 2 / 3
+    assert not Concept.objects.exists()
+
+    assert rui.save("p1", SUBJECT)["pair_state"] == "reviewed"
+    assert (stored("p1"), agreement.measure(rui.corpus.pk).overall.link.f1) == ([SUBJECT], 1)
+
+
+def test_a_pair_that_needs_two_opinions_goes_to_two_people_at_once_and_to_no_third():
+    rui, lin, chen = team(3, double_share=100)
+    assert (rui.queue(2), lin.queue(2), chen.queue(1), rui.queue(2)) == (
+        ["p1", "p2"],
+        ["p1", "p2"],
+        ["p3"],
+        ["p1", "p2"],
+    )
+    assert (lin.item("p1")["claimed_by"], chen.item("p1")["claimed_by"]) == ("", "lin")
+    rui.save("p1", SUBJECT)
+    lin.queue(0, release=[pair_of("p2").pk])
+    assert chen.queue() == ["p2", "p3"]
+
+
+def test_the_dashboard_counts_a_pair_as_finished_when_it_is_settled():
+    rui, lin, chen = team(double_share=100)
+    rui.save("p1", SUBJECT)
+    rui.save("p2", SUBJECT)
+    lin.save("p2", TONE)
+    assert dashboard.pace(rui.corpus.pk)[-1][1] == 0
+    lin.save("p1", SUBJECT)
+    chen.save("p2", TONE, settles=True)
+    assert dashboard.pace(rui.corpus.pk)[-1][1] == 2
+    counts = [(each.name, each.pairs, each.opinions) for each in dashboard.reviewers(rui.corpus.pk)]
+    assert counts == [("chen", 1, 0), ("lin", 0, 2), ("rui", 0, 2)]
 
 
 def test_a_disagreement_waits_for_a_curator():
@@ -95,12 +130,15 @@ def test_an_opinion_is_not_stranded_when_double_annotation_is_switched_off():
     assert (stored("p1"), pair_of("p1").revision.blind) == ([TONE], True)
 
 
-def test_the_chosen_share_is_about_right_and_the_same_in_sql_and_in_python():
-    rui, _lin, _chen = team(300, double_share=20)
-    policy, pairs = blind.policy_of(rui.corpus.pk), list(Pair.objects.all())
-    chosen = {pk for pk, mode in blind.modes(policy, pairs, ()).items() if mode.double}
-    assert chosen == set(Pair.objects.filter(blind.awaiting(policy)).values_list("pk", flat=True))
-    assert 40 < len(chosen) < 80
+def test_the_chosen_share_is_about_right_and_a_larger_one_keeps_its_pairs():
+    team(300)
+    chosen = []
+    for share in (0, 20, 50, 100):
+        BlindPolicy.objects.update(double_share=share)
+        chosen.append(set(Pair.objects.filter(blind.awaiting())))
+    none, fifth, half, everything = chosen
+    assert (len(none), len(everything), fifth < half) == (0, 300, True)
+    assert 40 < len(fifth) < 80
 
 
 def test_agreement_by_reviewer_and_category():

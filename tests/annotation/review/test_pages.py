@@ -4,8 +4,10 @@ import re
 
 import pytest
 
+from annotation.views import occurrence_strings
 from annotation.views.review import editor_strings, pages
 from termbank.models import Pair
+from termbank.views.scripting import SHARED_STRINGS
 from tests.support.processes import ROOT
 from tests.support.reviewing import Person, pair_of, plain_corpus
 
@@ -14,7 +16,7 @@ SCRIPTS = sorted((ROOT / "static/js/editor").glob("*.js"))
 
 def test_the_listed_strings_are_exactly_those_that_the_scripts_translate():
     used = {json.loads(text) for path in SCRIPTS for text in re.findall(r'\bt\(\s*("[^"]*")', path.read_text("utf-8"))}
-    assert used == set(editor_strings.STRINGS)
+    assert used == {*editor_strings.STRINGS, *occurrence_strings.STRINGS, *SHARED_STRINGS}
 
 
 def test_the_scripts_stay_under_100_kb_compressed():

@@ -60,6 +60,34 @@ def test_each_filter_narrows_the_queue(rui):
     assert rui.queue(text="章節") == ["p5"]
 
 
+def test_the_filters_for_flags_and_people_find_reviewed_pairs_from_the_default_state(rui):
+    rui.save("p2", SUBJECT)
+    rui.post("api-flags", pair_of("p2").pk, {})
+    assert rui.queue(state="waiting", flagged=True) == rui.queue(reviewer=rui.user.pk) == ["p2"]
+    assert rui.queue(state="unreviewed", flagged=True) == []
+
+
+def test_pairs_that_are_not_prose_wait_only_for_those_who_ask(rui):
+    Pair.stored.filter(key__in=["p1", "p3"]).update(aside=True)
+    assert (rui.queue(), rui.queue(order="new"), len(rui.queue(aside=True))) == (["p2", "p4"], ["p2", "p4"], 4)
+    rui.post("api-flags", pair_of("p3").pk, {})
+    rui.save("p1")
+    assert (rui.queue(flagged=True), rui.queue(state="reviewed")) == (["p3"], ["p1"])
+
+
+def test_each_tab_has_its_own_claims(rui):
+    lin = Person("lin", rui.corpus)
+    assert (rui.queue(2, tab="one"), rui.queue(3, tab="two")) == (["p1", "p2"], ["p1", "p2", "p3"])
+    rui.queue(0, tab="two", release=list(Pair.objects.values_list("pk", flat=True)))
+    assert lin.queue() == ["p3", "p4"]
+
+
+def test_the_queue_goes_on_after_a_pair_that_was_removed(rui):
+    gone = pair_of("p1").pk
+    Pair.stored.filter(pk=gone).delete()
+    assert rui.queue(current=gone, after=gone) == ["p2", "p3", "p4"]
+
+
 def test_a_claim_lasts_until_it_expires_or_is_released(rui):
     lin = Person("lin", rui.corpus)
     assert (rui.queue(2), lin.queue(1), rui.queue(2)) == (["p1", "p2"], ["p3"], ["p1", "p2"])
@@ -89,8 +117,8 @@ def test_reviewers_who_never_pause_are_never_handed_the_same_pair(transactional_
 @pytest.mark.parametrize("order", queues.Order.values)
 def test_each_order_is_read_from_an_index_without_sorting(rui, order):
     with CaptureQueriesContext(connection) as sent:
-        queues.hand_out(rui.user, rui.corpus.pk, queues.Selection(order=order), 6, after=None, exclude=[])
-    searches = [query["sql"] for query in sent if "annotation_claim" in query["sql"] and " LIMIT " in query["sql"]]
+        queues.hand_out(rui.user, rui.corpus.pk, queues.Selection(order=order), queues.Wish(6))
+    searches = [query["sql"] for query in sent if "annotation_claim" in query["sql"] and " LIMIT 6" in query["sql"]]
     assert searches
     for search in searches:
         plan = str(connection.cursor().execute(f"EXPLAIN QUERY PLAN {search}").fetchall())

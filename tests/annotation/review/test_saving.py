@@ -5,7 +5,10 @@ from django.urls import reverse
 
 from annotation.models import Effort
 from annotation.review import dashboard
-from termbank.models import Revision, Role
+from mcgnn.core import pairs as core
+from termbank.models import Import, Pair, Revision, Role, Span
+from termbank.taxonomy import editing
+from tests.support.corpora import make_corpus
 from tests.support.reviewing import (
     Person,
     model_suggests,
@@ -36,6 +39,7 @@ def test_a_repeated_save_is_stored_and_counted_once(rui):
 
 def test_a_stale_save_is_a_conflict_that_keeps_both_versions(rui):
     first = Person("lin", rui.corpus).save("p1", SUBJECT)
+    assert first.pop("pair_state") == "reviewed"
     error = rui.save("p1", VERB, base=None, status=409)["error"]
     assert (error["code"], error["details"]["agreed"]) == ("conflict", first)
     assert rui.history("p1") == [error["details"]["kept"], first]
@@ -66,10 +70,57 @@ def test_the_dashboard_counts_what_became_of_each_model_versions_suggestions(rui
     shown = {"shown": seen["suggestions"], "model_version": seen["model_version"]}
     rui.save("p1", SUBJECT, ("动词短语", "verb phrase", "Syn"), seconds=3600, **shown)
     assert dashboard.verdicts(rui.corpus.pk) == [dashboard.Verdicts("model", "1", 1, 1, 1)]
-    assert dashboard.reviewers(rui.corpus.pk) == [dashboard.Reviewer("rui", 1, None)]
+    assert dashboard.reviewers(rui.corpus.pk) == [dashboard.Reviewer("rui", 1, 0, None)]
     assert dashboard.pace(rui.corpus.pk)[-1][1] == 1
     assert {category.code: count for category, count in dashboard.mentions(rui.corpus.pk) if count} == {"Syn": 4}
     assert "Model 1" in rui.get("dashboard", rui.corpus.pk).text
+
+
+def test_a_suggestion_counts_once_and_as_the_last_save_left_it(rui):
+    def counts():
+        return [(row.accepted, row.changed, row.rejected) for row in dashboard.verdicts(rui.corpus.pk)]
+
+    model_suggests("p1", SUBJECT, VERB)
+    shown = rui.item("p1")["suggestions"]
+    rui.save("p1", SUBJECT, state="partly_reviewed", shown=shown)
+    assert counts() == [(1, 0, 0)]
+    rui.save("p1", SUBJECT, VERB, shown=shown)
+    assert counts() == [(2, 0, 0)]
+    rui.save("p1", VERB, shown=[])
+    assert counts() == [(1, 0, 1)]
+    rui.save("p1", SUBJECT, ("动词", "verb", "Mor"))
+    assert (counts(), dashboard.pace(rui.corpus.pk)[-1][1]) == ([(1, 1, 0)], 1)
+
+
+def test_a_pair_with_more_than_5000_suggestions_can_be_saved_twice(db):
+    count = 5001
+    spans = [core.Span("zh", at, at + 1, "音", "Pho", at + 1) for at in range(count)]
+    spans += [core.Span("en", 2 * at, 2 * at + 1, "a", "Pho", at + 1) for at in range(count)]
+    rui = Person("rui", make_corpus([core.Pair("音" * count, "a " * count, tuple(spans), id="p1")]))
+    shown = rui.item("p1")["suggestions"]
+    rui.save("p1", terms=shown, shown=shown)
+    assert Span.objects.count() == 2 * count
+    rui.save("p1", terms=[], rejected=shown)
+    assert dashboard.verdicts(rui.corpus.pk)[0].rejected == count
+
+
+@pytest.mark.parametrize("remove", [lambda: Pair.stored.all().delete(), lambda: Import.objects.update(complete=False)])
+def test_work_on_a_removed_pair_is_told_so(rui, remove):
+    pair_id = pair_of("p1").pk
+    remove()
+    for route, body in (("api-revisions", {"base": None, "terms": []}), ("api-flags", {})):
+        response = rui.post(route, pair_id, body)
+        assert (response.status_code, response.json()["error"]["code"]) == (404, "gone")
+        assert "import was undone" in response.json()["error"]["message"]
+
+
+def test_a_retired_category_can_be_filtered_by_and_saved(rui, administrator):
+    rui.save("p1", SUBJECT)
+    editing.retire("Syn", administrator)
+    page = rui.get("review", rui.corpus.pk, category="Syn", state="all")
+    assert '<option value="Syn" selected>Syntax (retired)</option>' in page.text
+    rui.save("p1", SUBJECT, ("宾语", "object", "Sem"))
+    assert rui.queue(category="Syn", state="all") == ["p1"]
 
 
 @pytest.mark.parametrize(

@@ -135,7 +135,7 @@ def test_everything_by_mouse(review):
     editor.select("zh", "动词短语")
 
     editor.click("en", "precedes")
-    editor.button("Remove span")
+    editor.button("Remove this mark")
     editor.click("en", "ubject", times=2)
     editor.button("Semantics")
     assert editor.terms() == [("主语", "subject", "Sem"), PHRASE]
