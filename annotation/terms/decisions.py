@@ -89,7 +89,8 @@ def apply_batch(batch: Batch, places: batches.Places, in_view: int | None = None
     if batch.action == Batch.Action.REJECT and batch.pairs and not (batch.unticked or batch.undone):
         still_open = _suggested(keys).filter(pair__corpus=batch.corpus_id).exclude(pair=in_view or 0)
         confirmed = Link.objects.filter(zh_key=keys[0], en_key=keys[1])
-        if not (still_open.exists() or confirmed.exists() or _holders(keys).exists()):
+        accepted = verdicts_in(batch.corpus_id).filter(kind=Kind.ACCEPTED, zh_key=keys[0], en_key=keys[1])
+        if not any(found.exists() for found in (still_open, confirmed, accepted, _holders(keys))):
             names = {"corpus_id": batch.corpus_id, "author": batch.author, "zh": batch.zh, "en": batch.en}
             decision = reject(Decision(change_set=batch.id, action=Decision.Action.REJECT, **names))
             if Batch.objects.filter(pk=batch.pk, undone=True).exists():  # an undo came in between

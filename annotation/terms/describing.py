@@ -26,6 +26,7 @@ from termbank.suggestions import ranking
 RARE = 5  # a variant starts unticked if the headword is more than this many times as frequent
 SPELLINGS = 3  # of one term, beside the commonest
 
+_NOT_NOUNS = ("al", "ic", "ed")
 _SAID = {
     "index": (gettext_noop("indexed"), gettext_noop("indexed in %(place)s")),
     "gloss": (gettext_noop("glossed"), gettext_noop("glossed in %(place)s")),
@@ -87,11 +88,12 @@ def offered(groups: Sequence[Group]) -> list[Row]:
     for group in groups:
         head = min(group.undecided, key=lambda pair: (pair.rank != pair.row, not (pair.zh and pair.en), pair.rank))
         pairs = [head, *(pair for pair in group.undecided if pair is not head)]
-        likely = [pair for pair in pairs if pair is head or _is_likely(pair, head)]
+        usual = min(group.accepted, key=lambda pair: pair.rank != pair.row, default=head)
+        likely = [pair for pair in pairs if pair is usual or _is_likely(pair, usual)]
         codes: Counter[str] = Counter()
         for pair in likely:
             codes[categories.offered_for(pair.category)] += pair.count or 1
-        count = sum(pair.count for pair in likely if pair is head or (pair.zh and pair.en))
+        count = head.count + sum(pair.count for pair in likely if pair is not head and pair.zh and pair.en)
         rows.append(
             Row(
                 terms=[term for side in SIDES for term in _terms(side, pairs, likely, group.accepted)],
@@ -134,13 +136,20 @@ def _is_likely(pair: RankedTerm, head: RankedTerm) -> bool:
     """Whether a variant is probably right. One that is a part of the headword, or holds it, is probably cut wrongly."""
     if pair.one_sided and pair.zh and pair.en:
         return False
-    if pair.source in _VOUCHED or any(said["kind"] == "gloss" for said in pair.evidence) or not (pair.zh and pair.en):
+    glossed = any(said["kind"] == "gloss" for said in pair.evidence)
+    if glossed or pair.source == ranking.GLOSSARY or not (pair.zh and pair.en):
         return True
-    if pair.en == head.abbreviation and pair.zh_key == head.zh_key:
+    if pair.zh_key == head.zh_key and is_abbreviation(pair.en) and (pair.count > 1 or pair.en == head.abbreviation):
         return True
     keys = ((pair.zh_key, head.zh_key), (f" {pair.en_key} ", f" {head.en_key} "))
     nested = any(ours != theirs and (ours in theirs or theirs in ours) for ours, theirs in keys)
-    return not nested and pair.count > 1 and (is_abbreviation(pair.en) or RARE * pair.count >= head.count)
+    return RARE * pair.count >= head.count and (pair.source in _VOUCHED or (pair.count > 1 and not nested))
+
+
+def _is_derived(term: RowTerm, others: Collection[RowTerm]) -> bool:
+    """Chinese has one word for "syntactic" and "syntax", or "fronted" and "fronting". The noun is the term."""
+    nouns = (other.key for other in others if other.ticked and not other.key.endswith(_NOT_NOUNS))
+    return not term.note and term.key.endswith(_NOT_NOUNS) and any(noun[:5] == term.key[:5] for noun in nouns)
 
 
 def _terms(
@@ -155,16 +164,20 @@ def _terms(
             total = (old.count or 0) + count if count is not None else old.count
             found[key] = replace(old, count=total, ticked=old.ticked or ticked, kind=old.kind or kind)
 
+    sure = {getattr(pair, f"{side}_key") for pair in likely}
     for pair in accepted:
         add(getattr(pair, side), None, True, note="accepted")
     for pair in pairs:
-        counted = pair is pairs[0] or bool(pair.zh and pair.en and not pair.one_sided)
+        # A wrongly cut pair shares its uses with the right one, so it adds none to their common term.
+        is_extra = pair not in likely and getattr(pair, f"{side}_key") in sure
+        counted = pair is pairs[0] or bool(pair.zh and pair.en and not pair.one_sided and not is_extra)
         guessed = pair.one_sided not in ("", side)
         count = pair.count if counted and not guessed else None
         add(getattr(pair, side), count, pair in likely, note="guess" if guessed else "")
     for pair in likely:
         add(pair.short if side == "zh" else pair.abbreviation, None, True, ABBREVIATION)
-    first = sorted(found.values(), key=lambda t: (t.note != "accepted", not t.ticked, bool(t.kind), -(t.count or 0)))
+    terms = [replace(term, ticked=False) if _is_derived(term, found.values()) else term for term in found.values()]
+    first = sorted(terms, key=lambda t: (t.note != "accepted", not t.ticked, bool(t.kind), -(t.count or 0)))
     return [*first, *_spellings(side, pairs[0])]
 
 

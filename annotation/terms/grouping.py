@@ -22,8 +22,9 @@ class Ranked(Protocol):
 
 
 def is_abbreviation(text: str) -> bool:
-    """LFG and CxG, but not "X-bar" or "McCawley"."""
-    return bool(_ABBREVIATION.fullmatch(text)) and 2 * sum(map(str.islower, text)) < len(text)
+    """LFG and CxG, but not "X-bar", "McCawley" or a word in capitals such as FOCUS."""
+    capitals = sum(map(str.isupper, text))
+    return bool(_ABBREVIATION.fullmatch(text)) and sum(map(str.islower, text)) < capitals <= 4
 
 
 def rows_of(pairs: Sequence[Ranked]) -> list[int]:

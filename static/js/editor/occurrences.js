@@ -146,7 +146,7 @@ export function Excerpts({ occurrence, category, plain, tabindex = -1 }) {
   };
   return html`${excerpt("zh")} ${excerpt("en")}
     <span class="where">
-      <a href=${pairUrl(occurrence.pair)} target="_blank" tabindex=${tabindex}>${occurrence.document}</a>
+      <a href=${pairUrl(occurrence.pair)} target="_blank" tabindex=${tabindex} title=${occurrence.document}>${occurrence.document}</a>
       ${notes[occurrence.status] && html` <span class="badge">${notes[occurrence.status]}</span>`}
     </span>`;
 }

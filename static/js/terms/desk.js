@@ -9,7 +9,7 @@ import { acceptances, headwords, idOf, rejections, shownFor, titleOf } from "./r
 /**
  * @typedef {import("./rows.js").Row} Row
  * @typedef {{ body: object, pairs: string[] }} Request
- * @typedef {{ path: string, body: any, lane: string, pairs: string[], title: string, problem?: any }} Entry
+ * @typedef {{ path: string, body: any, lane: string, pairs: string[], problem?: any }} Entry
  * @typedef {{ action: string, rows: Row[], places: number[], entries: Entry[], listing: Listing }} Step
  */
 
@@ -171,7 +171,7 @@ export class Desk {
     for (const entry of step.entries) {
       for (const id of entry.pairs) this.#settled.delete(id);
       if (refused.some((/** @type {Entry} */ each) => each.body.id === entry.body.id)) this.outbox.remove(entry);
-      else this.#send("take-back/", { body: { decision: entry.body.id }, pairs: [] }, entry.title);
+      else this.#send("take-back/", { body: { decision: entry.body.id }, pairs: [] }, entry.lane);
     }
     for (const row of step.rows) this.typed.restore(row);
     this.notice = { name: "undone", step };
@@ -230,8 +230,8 @@ export class Desk {
    * @returns {Entry}
    */
   #send(path, { body, pairs }, title) {
-    // One lane, so that an undo never overtakes its decision.
-    const entry = { path: PATH + path, body: { ...body, id: newId(), author: config.user }, lane: "terms", pairs, title };
+    // A row's requests share a lane, so that an undo never overtakes its decision.
+    const entry = { path: PATH + path, body: { ...body, id: newId(), author: config.user }, lane: title, pairs };
     for (const id of pairs) this.#settled.add(id);
     this.outbox.add(entry);
     return entry;

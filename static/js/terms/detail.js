@@ -24,6 +24,7 @@ export function Detail({ desk, row }) {
     html`<${Button} class="plain" keys=${keys} disabled=${!can} onClick=${() => COMMANDS[name](desk)}>${label}<//>`;
   return html`<section class="card term-row" aria-labelledby="row-title">
     <h2 id="row-title" class="visually-hidden" aria-live="polite">${titleOf(headwords(row)) || t("Nothing is ticked.")}</h2>
+    ${config.reviews && html`<${Verdicts} desk=${desk} row=${row} />`}
     <div class="term-sides">
       ${SIDES.map(
         (side) => html`<ul>
@@ -49,7 +50,6 @@ export function Detail({ desk, row }) {
         </span>`
       }
     </div>
-    ${config.reviews && html`<${Verdicts} desk=${desk} row=${row} />`}
     <${Sentences} desk=${desk} row=${row} />
   </section>`;
 }
@@ -130,11 +130,11 @@ function Verdicts({ desk, row }) {
     ${button("takeBack", t("Take back"), "U", "", chosen.filter(({ decision }) => decision?.may_take_back).length)}
     <select aria-label=${t("Category")} value=${row.category} disabled=${!mayAccept(row)}
       onChange=${(/** @type {any} */ event) => desk.categorise(event.target.value)}>
-      <option value="">0 ${t("No category")}</option>
+      <option value="">0 · ${t("No category")}</option>
       ${row.category && !offered && html`<option value=${row.category}>${categoryName(row.category)}</option>`}
       ${config.categories.map(
         (/** @type {any} */ { code, name }, /** @type {number} */ index) =>
-          html`<option value=${code}>${index < 9 ? `${index + 1} ` : ""}${name}</option>`,
+          html`<option value=${code}>${index < 9 ? `${index + 1} · ` : ""}${name}</option>`,
       )}
     </select>
     <${Button} class="plain push" keys="?" onClick=${() => COMMANDS.help(desk)}>${t("Keys")}<//>

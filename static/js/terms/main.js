@@ -13,7 +13,6 @@ function Page({ desk }) {
   return html`
     <${Notices} desk=${desk} />
     ${row ? html`<div class="term-desk"><${List} desk=${desk} /><${Detail} desk=${desk} row=${row} /></div>` : html`<${Empty} desk=${desk} />`}
-    <${Button} class="plain" onClick=${() => desk.set({ dialog: "batches" })}>${t("Recent batches")}<//>
     <${Dialogs} desk=${desk} />`;
 }
 
@@ -51,5 +50,6 @@ document.addEventListener("htmx:beforeOnLoad", (/** @type {any} */ event) => {
 // Only curators see the card. Others' lists fill by themselves.
 const isWaiting = () => isLooking && !desk.touched && !desk.row && !desk.listing.loading && !document.querySelector(".job");
 setInterval(() => isWaiting() && desk.filter({}), 3000);
+document.getElementById("recent-batches")?.addEventListener("click", () => desk.set({ dialog: "batches" }));
 listen(desk);
 desk.start();

@@ -24,7 +24,7 @@ export function Notices({ desk }) {
       .map((entry) =>
         notice(
           "error",
-          t("{term} was not saved: {message}", { term: entry.title, message: entry.problem.message }),
+          t("{term} was not saved: {message}", { term: entry.lane, message: entry.problem.message }),
           html`<${Button} onClick=${() => outbox.remove(entry)}>${t("Close")}<//>`,
         ),
       )}

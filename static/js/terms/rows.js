@@ -171,5 +171,8 @@ export function acceptances(row) {
 export function rejections(row) {
   const isTicked = (/** @type {TermPair} */ pair) =>
     SIDES.every((side) => !pair[side] || row.terms.some((term) => term.side === side && term.ticked && isIn(term, pair)));
-  return row.pairs.filter(isTicked).map((pair) => ({ body: { action: "reject", ...textsOf(pair) }, pairs: [idOf(pair)] }));
+  const ticked = row.pairs.filter(isTicked);
+  // Beside terms that were accepted earlier, the unticked variants are all there is to reject.
+  const pairs = !ticked.length && row.terms.some(({ note }) => note === "accepted") ? row.pairs : ticked;
+  return pairs.map((pair) => ({ body: { action: "reject", ...textsOf(pair) }, pairs: [idOf(pair)] }));
 }

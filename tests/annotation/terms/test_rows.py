@@ -9,7 +9,9 @@ from annotation.terms import rows as listing
 from annotation.terms import typed
 from annotation.views.terms import strings
 from termbank.concepts import glossary, storage
-from termbank.models import Candidate, Concept, Revision, Role
+from termbank.corpus import managing
+from termbank.jobs.running import run_job
+from termbank.models import Candidate, Concept, Corpus, Revision, Role
 from termbank.taxonomy import editing, merging
 from termbank.views.scripting import SHARED_STRINGS
 from tests.support.corpora import labelled, make_corpus
@@ -60,13 +62,19 @@ def test_a_row_groups_renderings_spellings_and_the_abbreviation_with_counts_and_
     rank(chen.corpus, VERB_PHRASE[0], (*VERB_PHRASE[1], {"spellings": spellings}), *VERB_PHRASE[2:])
     [row] = rows(chen)
     assert [(term["text"], term["count"], term["ticked"], term["kind"]) for term in row["terms"]] == [
-        ("动词短语", 59, True, ""),
+        ("动词短语", 50, True, ""),
         ("动词词组", 6, True, ""),
         ("verb phrase", 26, True, ""),
         ("VP", 30, True, "abbreviation"),
         ("phrase", 9, False, ""),
         ("verb-phrase", 1, False, ""),
     ]
+
+
+def test_the_noun_is_the_headword_and_rare_renderings_start_unticked(chen):
+    starter = {"source": "starter"}
+    rank(chen.corpus, ("句法", "syntactic", 20), ("句法", "syntax", 9), ("造句法", "syntactic", 1, starter))
+    assert listed(chen) == ["句法 / syntax"]
 
 
 def test_a_row_says_why_and_gives_a_percentage_only_for_the_model(chen):
@@ -98,7 +106,7 @@ def test_accepting_makes_one_approved_concept_and_what_was_unticked_does_not_ret
 
 def test_a_rendering_that_turns_up_later_joins_the_accepted_concept(chen):
     decide(chen, "accept", "动词短语", "verb phrase")
-    rank(chen.corpus, *VERB_PHRASE[1:3])
+    rank(chen.corpus, VERB_PHRASE[1], VERB_PHRASE[3], VERB_PHRASE[2])
     [row] = rows(chen)
     assert ticked(row) == ["动词短语", "动词词组", "verb phrase"]
     decide(chen, "accept", "动词短语", "verb phrase", others=[{"side": "zh", "text": "动词词组"}], offered=row["pairs"])
@@ -138,10 +146,12 @@ def test_rejections_of_another_client_are_listed_only_where_they_hide_a_row(chen
     assert (listed(lin, show="accepted"), take_back(lin, accepted)) == ([], 404)
 
 
+@pytest.mark.django_db(transaction=True)
 def test_a_rejection_outlives_its_corpus(chen):
     lin = elsewhere()
     decide(lin, "reject", "元音", "vowel")
-    lin.corpus.delete()
+    run_job(managing.delete_corpus(lin.corpus, None).pk)
+    assert Corpus.stored.count() == 1
     assert still_suggested("p3") == []
 
 
