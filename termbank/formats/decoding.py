@@ -7,14 +7,14 @@ from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from typing import IO
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 from django.utils.translation import gettext as _
 
 from mcgnn.core.errors import InputError
 from mcgnn.core.validation import check_storable
 from termbank.formats.limits import MAX_BOOK, MAX_RECORD, record_too_large
 
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950"]  # of those that fit equally well, the first is taken
+ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950"]
 SAMPLE = 1 << 18
 
 
@@ -23,7 +23,7 @@ def opened(file: IO[bytes]) -> Iterator[IO[str]]:
     """The file from its start as text, with its line ends as they are. The file stays open."""
     # No threshold, since phonetic symbols and formulas look like noise.
     fitting = from_bytes(_sample(file), cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    found = min(fitting, key=lambda match: (match.chaos, ENCODINGS.index(match.encoding)), default=None)
+    found = min(fitting, key=_doubt, default=None)
     refusal = InputError(_("this is not text in UTF-8, UTF-16, GB18030 or Big5, or it is cut short; save it as UTF-8"))
     if found is None:
         raise refusal
@@ -56,6 +56,11 @@ def whole(file: IO[bytes]) -> str:
         raise InputError(_("the text has more than %(limit)d characters; split it") % {"limit": MAX_BOOK})
     check_storable(_("the file"), text)
     return text
+
+
+def _doubt(match: CharsetMatch) -> tuple[bool, float, int]:
+    """What is valid UTF-8 is hardly ever anything else. A few words may fit Big5 as well as the commoner GB18030."""
+    return match.encoding != "utf_8", match.chaos, ENCODINGS.index(match.encoding)
 
 
 def _sample(file: IO[bytes]) -> bytes:

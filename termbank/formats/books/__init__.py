@@ -12,7 +12,7 @@ from django.utils.translation import gettext_noop
 
 from mcgnn.core.errors import InputError
 from mcgnn.core.pairs import Side
-from mcgnn.core.paragraphs import ASIDES, CODE, Paragraph
+from mcgnn.core.paragraphs import CODE, Paragraph
 from mcgnn.text import passages
 from termbank.formats import archives, decoding
 from termbank.formats.books import asides, epub, html, markdown, pdf, plain, structure, word
@@ -79,11 +79,7 @@ def sentences_of(paragraphs: list[Paragraph], side: Side) -> list[Paragraph]:
 
 def language_of(paragraphs: list[Paragraph]) -> str:
     """The side that a text is, or `BOTH` if the paragraphs take turns."""
-    prose = [
-        paragraph
-        for paragraph, listed in zip(paragraphs, asides.in_bibliography(paragraphs), strict=True)
-        if not (listed or paragraph.kind in ASIDES or paragraph.in_note)
-    ] or paragraphs
+    prose = [each for each in asides.marked(paragraphs, "zh") if not each.kind] or paragraphs
     sides = [side_of_text(paragraph.text[:2000]) for paragraph in prose]
     size: Counter[Side | None] = Counter()
     for paragraph, side in zip(prose, sides, strict=True):

@@ -61,7 +61,7 @@ BIBLIOGRAPHY_TITLE = re.compile(
 def marked(paragraphs: Sequence[Paragraph], side: Side) -> list[Paragraph]:
     """The lines of one example, or of one piece of code, become one paragraph."""
     given = (paragraph.kind if paragraph.kind in ASIDES else "" for paragraph in paragraphs)
-    kinds = [BIBLIOGRAPHY if listed else kind for kind, listed in zip(given, in_bibliography(paragraphs), strict=True)]
+    kinds = [BIBLIOGRAPHY if listed else kind for kind, listed in zip(given, _in_bibliography(paragraphs), strict=True)]
     _examples(paragraphs, kinds, side)
     found: list[Paragraph] = []
     for paragraph, kind in zip(paragraphs, kinds, strict=True):
@@ -84,7 +84,7 @@ def _continues(block: Paragraph, line: Paragraph) -> bool:
     return not begins and line.in_note == block.in_note and (line.inset == block.inset or not line.in_note)
 
 
-def in_bibliography(paragraphs: Sequence[Paragraph]) -> Iterator[bool]:
+def _in_bibliography(paragraphs: Sequence[Paragraph]) -> Iterator[bool]:
     """What follows the title is a bibliography for as long as years keep coming. Elsewhere, entries come in threes."""
     entries = [bool(_ENTRY.match(paragraph.text[:300])) for paragraph in paragraphs]
     dated = [bool(_YEAR.search(paragraph.text)) and len(paragraph.text) < 800 for paragraph in paragraphs]

@@ -35,7 +35,7 @@ class Joiner:
                 breaks.append((broken[1].lower(), words.pop(0)))
             self.words.update(words[:-1] if line.rstrip().endswith(("-", "‐", SOFT_HYPHEN)) else words)
         whole, compound = (sum(self.words[gap.join(halves)] > 0 for halves in breaks) for gap in ("", "-"))
-        self.hyphenates = whole * 4 >= compound
+        self.hyphenates = whole * 4 + 2 >= compound
 
     def __call__(self, lines: Iterable[Paragraph]) -> Paragraph:
         parts: list[Paragraph] = []
@@ -60,7 +60,8 @@ class Joiner:
         last, first = head.rpartition("-")[2], tail.partition("-")[0]
         if len(last) < 2 or not last.isalpha() or last in _PREFIXES or after[0].isupper() != broken[1].isupper():
             return False
-        both_are_words = len(last) > 2 and len(first) > 3 and self.words[last] and self.words[first]
+        in_compound = (last, first) != (head, tail)
+        both_are_words = (in_compound or (len(last) > 2 and len(first) > 3)) and self.words[last] and self.words[first]
         return self.hyphenates and not both_are_words and tail not in ("and", "or")
 
 

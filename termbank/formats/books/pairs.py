@@ -15,8 +15,9 @@ Sides = tuple[Sequence[Paragraph], Sequence[Paragraph]]  # a pair's Chinese and 
 
 _DIGITS = {digit: value for value, digit in enumerate("〇一二三四五六七八九")} | {"零": 0}
 _NUMBERED = re.compile(
-    r"(?:(?i:chapter|section)\s+|第\s*|§\s*)?(?P<number>\d{1,3}(?:[.．]\d{1,3})*)(?![\d年世个]|st\b|nd\b|rd\b|th\b)"
-    r"(?:[\s.．、:：章讲节]|\Z|(?<=[.．]\d)|(?<=[.．]\d\d))|第\s*(?P<han>[〇零一二三四五六七八九十]{1,3})\s*[章讲节]"
+    r"(?:(?i:chapter|section)\s+|第\s*|§\s*)?(?P<number>\d{1,3}+(?:[.．]\d{1,3}+)*+)"
+    r"(?![\da-zA-Z-]| ?[年世个种])\s*[章讲]?"
+    r"|第\s*(?P<han>[〇零一二三四五六七八九十]{1,3})\s*[章讲节]"
 )
 
 

@@ -5,16 +5,18 @@ from collections.abc import Iterator, Sequence
 
 from django.utils.translation import gettext as _
 
+from mcgnn.core.han import RANGES
 from mcgnn.core.paragraphs import NOTE, Paragraph
 from termbank.formats.books.asides import BIBLIOGRAPHY_TITLE
 from termbank.formats.books.lines import SENTENCE_END
 from termbank.formats.notes import Notes
 
 _NUMBER = r"[\d一二三四五六七八九十百零〇]+"
+_TITLE = rf"\.?(?:\s+[^\da-z]|(?![倍万亿个])[{RANGES}])"
 _HEADINGS = [
     (1, re.compile(rf"(?:第 ?{_NUMBER} ?[章编篇卷回讲]|(?i:chapter|part) (?:\d+|[IVXL]+|[A-Z][a-z]+)\b).*")),
-    (3, re.compile(r"\d+(?:\.\d+){2,}\.?\s+[^\da-z].*")),
-    (2, re.compile(rf"(?:第 ?{_NUMBER} ?节|(?i:section) \d|\d+\.\d+\.?\s+[^\da-z]).*")),
+    (3, re.compile(rf"\d+(?:\.\d+){{2,}}{_TITLE}.*")),
+    (2, re.compile(rf"(?:第 ?{_NUMBER} ?节|(?i:section) \d|\d+\.\d+{_TITLE}).*")),
 ]
 _NOTES_TITLE = re.compile(r"(?:end|foot)?notes|[注註] ?[释釋解]|[尾附脚腳] ?[注註]", re.IGNORECASE)
 _LIST_TITLE = re.compile(

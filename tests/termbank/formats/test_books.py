@@ -72,3 +72,16 @@ def test_paragraphs_that_take_turns_are_told_from_a_text_that_quotes_another_lan
     assert books.language_of(read("a.txt", f"{zh}\n" * 3 + "(1) John sleeps.")) == "zh"
     assert books.language_of(read("a.txt", f"{zh}\n" * 9 + f"{en}\n" * 9 + zh)) == "zh"
     assert books.language_of(read("a.txt", f"{en}\n" * 3 + "(1) 张三睡觉。")) == "en"
+
+
+def test_a_hyphen_at_the_margin_goes_unless_it_belongs_to_the_word():
+    text = (
+        "Every syllable of the language begins with a conso-\n"
+        "nant, as is said of its phrase-structure and its c-\n"
+        "structure by those who draw the trees of a phrase-\n"
+        "structure grammar for the spoken language of Sino-\n"
+        "Tibetan peoples, with their rules for all the pre-\n"
+        "and postverbal words.\n"
+    )
+    [(found, _level)] = levels(read("a.txt", text))
+    assert all(word in found for word in ("consonant", "c-structure", "a phrase-structure", "Sino-Tibetan", "pre- and"))

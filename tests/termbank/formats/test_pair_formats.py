@@ -2,6 +2,7 @@ import json
 import re
 from dataclasses import replace
 
+import polib
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -126,6 +127,80 @@ def test_xliff_1_gives_a_pair_for_each_segment():
         Three<x id="3"/>
         words.</source></trans-unit></body></file></xliff>"""
     assert texts_of(read("a.xlf", xliff)) == [("一。", "One."), ("二。", "Two."), ("", "Three words.")]
+
+
+def xliff(target, header=""):
+    unit = f"<trans-unit><source>名词短语</source><target>{target}</target></trans-unit>"
+    return f'<xliff xmlns:mq="MQXliff"><file source-language="zh" target-language="en">{header}{unit}</file></xliff>'
+
+
+@pytest.mark.parametrize(
+    "target",
+    [
+        '<mrk mtype="x-sdl-deleted">name</mrk><mrk mtype="x-sdl-added">noun</mrk> phrase',
+        'noun <mrk mtype="x-mq-tc" mq:tctype="del">group</mrk> <mrk mtype="x-mq-tc" mq:tctype="ins">phrase</mrk>',
+        'noun<x ctype="lb"/>phrase',
+        'noun<x id="7"/>phrase',
+        "noun<ph>&lt;br/></ph>phrase",
+        'noun <ph subType="xlf:lb"/>phrase',
+        'noun<ph>&lt;mq:ch val="\n"/></ph>phrase',
+        'no<x ctype="x-bookmark"/>un phr<bx id="1"/>ase',
+    ],
+)
+def test_a_memory_gives_its_text_as_last_revised_with_a_space_for_a_line_break(target):
+    assert texts_of(read("a.sdlxliff", xliff(target))) == [("名词短语", "noun phrase")]
+
+
+def test_an_sdlxliff_may_embed_a_source_file_of_any_size():
+    embedded = '<header><internal-file form="base64">' + f"{'A' * 99_999}\n" * 120 + "</internal-file></header>"
+    [pair] = read("a.sdlxliff", xliff("noun phrase", embedded))
+    assert (pair.en, pair.line) == ("noun phrase", 121)
+
+
+def test_omegats_tags_go_but_only_from_its_own_memories():
+    memory = tmx({"zh": "&lt;e0>声调&lt;/e0>见&lt;x1/>。", "en": "See &lt;x1/> for&lt;br2/>tones."})
+    omegat = memory.replace("<header/>", '<header creationtool="OmegaT"/>')
+    assert texts_of(read("a.tmx", omegat)) == [("声调见。", "See for tones.")]
+    assert read("a.tmx", memory)[0].zh == "<e0>声调</e0>见<x1/>。"
+
+
+CATALOGUE = r"""msgid ""
+msgstr "Language: zh_CN\n"
+
+msgid ""
+"The \"third\" "
+"tone"
+msgstr "上声"
+
+#, fuzzy
+msgid "The fourth tone"
+msgstr "上声"
+
+msgid "One tone"
+msgid_plural "Tones"
+msgstr[0] "声调"
+
+#~ msgid "Old"
+#~ msgstr "旧"
+"""
+
+
+def test_po_gives_its_messages_but_not_its_guesses():
+    notes = Notes()
+    assert texts_of(read("a.txt", CATALOGUE, notes)) == [("上声", 'The "third" tone'), ("声调", "One tone")]
+    assert notes.lines() == ["Messages left out, as their translation is marked as a guess (fuzzy): 1 (line 9)"]
+    with pytest.raises(InputError, match="its languages are: en, fr"):
+        read("a.po", CATALOGUE.replace("zh_CN", "fr"))
+    with pytest.raises(InputError, match="damaged"):
+        read("a.po", __file__)  # which is not opened
+
+
+@given(any_pairs().filter(lambda pair: pair.zh.strip() and pair.en.strip()))
+def test_any_text_comes_through_po(pair):
+    catalogue = polib.POFile()
+    catalogue.metadata["Language"] = "zh"
+    catalogue.append(polib.POEntry(msgid=pair.en, msgstr=pair.zh))
+    assert texts_of(read("a.po", str(catalogue))) == texts_of([pair])
 
 
 def test_xliff_2_keeps_wrapped_text_and_skips_matches():

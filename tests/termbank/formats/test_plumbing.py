@@ -131,6 +131,12 @@ def saved(book):
     return file.getvalue()
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030"])
+@pytest.mark.parametrize("text", ["字tone", "是subject", "语音学,phonetics", "tʰa⁵⁵ → ↑=↓ 声"])
+def test_a_few_words_are_not_taken_for_another_encoding(text, encoding):
+    assert decoding.whole(io.BytesIO(text.encode(encoding))) == text
+
+
 def test_big5_is_read():
     text = "母音,vowel\n子音,consonant\n聲調,tone\n音節,syllable\n"
     assert found(text.encode("cp950")) == found(text)

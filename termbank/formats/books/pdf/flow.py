@@ -107,7 +107,7 @@ def _goes_on(block: Sequence[_Placed], new: _Placed, leading: dict[float, float]
         return False
     is_full = last.room < new.line.first_word + size
     if _STOP.search(before):
-        shifted = new.indent > last.indent + size / 2 or (len(block) > 1 and new.indent < last.indent - size / 2)
+        shifted = abs(new.indent - (last.indent if len(block) > 1 else 0)) > size / 2
         return is_full and not shifted and not _OPENING.match(text)
     # A quotation has a narrower measure than its page.
     nearly = last.room < last.width / 5 and step > 0 and abs(new.indent - last.indent) < size / 2

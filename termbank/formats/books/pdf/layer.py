@@ -24,8 +24,8 @@ CELL_GAP = 2  # times the type's size: a wider gap in a line parts two cells
 
 _PDFIUM = threading.Lock()  # the library is not safe in threads, even for different files
 _STRESSED = re.compile(r"ital|oblique|bold|black|demi|-it$|cmti|cmbx|kai|hei", re.IGNORECASE)
-_CALL = re.compile(r"[\[(〔]?(\d{1,3}|[*∗†‡§]{1,3}|[①-⑳])[\])〕]?")
-_CIRCLED = re.compile("[①-⑳]")
+_CALL = re.compile(r"[\[(〔]?([\d⁰¹²³⁴-⁹]{1,3}|[*∗†‡§]{1,3}|[①-⑳])[\])〕]?")
+_SUPERIOR = {*"⁰¹²³⁴⁵⁶⁷⁸⁹", *map(chr, range(ord("①"), ord("⑳") + 1))}
 # Fonts draw 文 and the radical ⽂ with one glyph, and a PDF often names the radical.
 _CHARACTERS = {
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in (*range(0x2F00, 0x2FD6), *range(0xFB00, 0xFB07))},
@@ -70,6 +70,7 @@ class _Letter(NamedTuple):
     right: float
     depth: float
     type: _Type
+    is_raised: bool = False  # by its own shape, as a font's superior figures are
 
 
 def pages_of(file: IO[bytes], notes: Notes) -> list[Page]:
@@ -91,12 +92,17 @@ def pages_of(file: IO[bytes], notes: Notes) -> list[Page]:
             return _pages(document, pypdfium2.raw, notes)
 
 
+def plain_number(text: str) -> str:
+    """³ and ③ are 3."""
+    return unicodedata.normalize("NFKC", text)
+
+
 def _pages(document: Any, pdfium: Any, notes: Notes) -> list[Page]:
     pages = []
     stresses: Counter[str] = Counter()
     unreadable = scanned = 0
     for number, page in enumerate(document):
-        letters = list(_letters(page.get_textpage(), pdfium))
+        letters = _without_echoes(list(_letters(page.get_textpage(), pdfium)))
         kinds = [
             pdfium.FPDFPageObj_GetType(pdfium.FPDFPage_GetObject(page, at))
             for at in range(pdfium.FPDFPage_CountObjects(page))
@@ -143,8 +149,20 @@ def _letters(text: Any, pdfium: Any) -> Iterator[_Letter]:
             character = "\ufffd"
         elif 0xF020 <= code <= 0xF0FF:
             character = symbols.as_drawn(character, "wingdings" if "wingdings" in own.font.lower() else "symbol")
+        is_raised = character in _SUPERIOR or (
+            character.isdecimal() and own.cos > 0.7 and text.get_charbox(at)[1] - y.value > own.size * 0.25
+        )
         if own.size and math.isfinite(left + width):
-            yield (last := _Letter(character, left, left + width, x.value * own.sin - y.value * own.cos, own))
+            depth = x.value * own.sin - y.value * own.cos
+            yield (last := _Letter(character, left, left + width, depth, own, is_raised))
+
+
+def _without_echoes(letters: list[_Letter]) -> list[_Letter]:
+    """PDFium repeats a letter with an accent, such as X̄, if the accent is drawn apart. The copy has no width."""
+    text = "".join(letter.text[:1] or " " for letter in letters)
+    copies = [range(*found.span(2)) for found in re.finditer(r"(\w[\u0300-\u036f]+)(\1)", text)]
+    echoes = {at for copy in copies if letters[copy.start].right - letters[copy.start].left < 1 for at in copy}
+    return [letter for at, letter in enumerate(letters) if at not in echoes]
 
 
 def _type(page: Any, at: int, pdfium: Any) -> _Type:
@@ -197,7 +215,8 @@ def _first_word(letters: list[_Letter]) -> float:
     """As much as has to go on one line. A Chinese character takes the punctuation after it along."""
     for at, letter in enumerate(letters[1:], 1):
         previous = letters[at - 1].text
-        if previous == "-" or not letter.text.strip() or (is_wide(letter.text[0]) and letter.text.isalpha()):
+        is_chinese = is_wide(letter.text[:1]) and letter.text.isalpha()
+        if previous == "-" or not letter.text.strip() or (is_chinese and previous not in "（“‘《「"):
             return letters[at - 1].right - letters[0].left
     return letters[-1].right - letters[0].left
 
@@ -205,14 +224,14 @@ def _first_word(letters: list[_Letter]) -> float:
 def _text(letters: list[_Letter], size: float, depth: float, usual: set[str]) -> Paragraph:
     def look(letter: _Letter) -> tuple[bool, bool]:
         raised = letter.type.size < size * 0.92 and depth - letter.depth > size * 0.15
-        return raised or bool(_CIRCLED.match(letter.text)), letter.type.stress not in usual
+        return raised or letter.is_raised, letter.type.stress not in usual
 
     pieces = []
     for (raised, stressed), group in groupby(letters, look):
         units = "".join(letter.text for letter in group).encode("utf-16-le", "surrogatepass")
         text = units.decode("utf-16-le", "replace")
         if call := _CALL.fullmatch(text.rstrip()) if raised else None:
-            pieces.append(Paragraph(text, marks=(Mark("note", 0, call.end(), call[1]),)))
+            pieces.append(Paragraph(text, marks=(Mark("note", 0, call.end(), plain_number(call[1])),)))
         else:
             pieces.append(run(text, stressed))
     return joined(pieces).stripped()

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from mcgnn.core.paragraphs import NOTE, Mark, Paragraph, joined, point
 from termbank.formats.books.lines import SENTENCE_END, Joiner
-from termbank.formats.books.pdf.layer import Line, Page
+from termbank.formats.books.pdf.layer import Line, Page, plain_number
 
 SMALLER = 0.96  # times the size of the body's type, up to which a line may be a footnote's
 
@@ -19,13 +19,15 @@ def at_the_foot(pages: Sequence[Page], body_size: float, join: Joiner) -> tuple[
     found: list[list[Paragraph]] = []
     broken_off = False
     for place, page in enumerate(pages):
-        lowest = max((line.depth for line in page.lines if line.size > body_size * SMALLER), default=None)
-        small = [line for line in page.lines if lowest is not None and line.depth > lowest + 1]
-        body = [line for line in page.lines if line not in small]
-        calls = {mark.value for line in body for mark in _calls(line.text)}
+        large = [line for line in page.lines if line.size > body_size * SMALLER]
+        small = [line for line in page.lines if large and _is_at_the_foot(line, large)]
+        calls = {mark.value for line in large for mark in _calls(line.text)}
         inside, insets = broken_off, {}
-        for line in small:
-            if (number := _opening(line, calls - insets.keys())) is not None:
+        body = []
+        for line in page.lines:
+            if line not in small:
+                body.append(line)
+            elif (number := _opening(line, calls - insets.keys())) is not None:
                 insets[number.value] = inset = f"{NOTE} {place} {number.value}"
                 opening = point("page", page.label)._replace(kind=NOTE, inset=inset)
                 found.append([joined([opening, line.text.without(0, number.end)])])
@@ -65,6 +67,11 @@ def linked(paragraphs: list[Paragraph]) -> Iterator[Paragraph]:
         yield paragraph._replace(marks=tuple(mark for mark in paragraph.marks if mark not in _calls(paragraph)))
 
 
+def _is_at_the_foot(line: Line, large: Sequence[Line]) -> bool:
+    """Of its column."""
+    return not any(each.depth > line.depth - 1 and each.left < line.right and line.left < each.right for each in large)
+
+
 def _list_from(paragraphs: Sequence[Paragraph], start: int, wanted: int) -> list[tuple[int, int]]:
     """The items numbered from 1 that begin here, each as its range of paragraphs.
 
@@ -75,13 +82,13 @@ def _list_from(paragraphs: Sequence[Paragraph], start: int, wanted: int) -> list
         number = _NUMBER.match(paragraphs[at].text)
         if paragraphs[at].level or paragraphs[at].in_note or (starts and at - starts[-1] > 20):
             break
-        if number and number[1] == str(len(starts) + 1) and number[0][0] != "(":
+        if number and plain_number(number[1]) == str(len(starts) + 1) and number[0][0] != "(":
             starts.append(at)
-        elif not starts:
+        elif not starts or (number and number[1] == "1"):
             break
     if not starts:
         return []
-    later = next((mark.value for each in paragraphs[starts[-1] :] for mark in _calls(each) if not each.in_note), "")
+    later = next((mark.value for each in paragraphs[start:] for mark in _calls(each) if not each.in_note), "")
     return [] if later == str(wanted + 1) else list(zip(starts, [*starts[1:], starts[-1] + 1], strict=True))
 
 

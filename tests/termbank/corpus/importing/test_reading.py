@@ -1,10 +1,12 @@
 import io
 import json
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 from django.core.exceptions import PermissionDenied
 from django.core.management import call_command
+from django.urls import reverse
 from django.utils import timezone
 from openpyxl import Workbook
 
@@ -83,6 +85,61 @@ def test_labels_are_mapped_or_left_out():
 def test_the_preview_refuses_text_that_no_page_could_show():
     [file] = previewed({"a.jsonl": '{"text": "天\\ud800\\nsky", "entities": []}'}).files
     assert file.error.startswith("line 1: the pair contains U+D800")
+
+
+@pytest.mark.parametrize("side", core.SIDES)
+def test_a_text_with_no_translation_imports_with_nothing_doubtful(side):
+    text = {
+        "zh": "# 音系\n\n声调能辨义。元音也能。\n\nS → NP VP\n",
+        "en": "# Sounds\n\nTones matter. So do vowels.\n\nS → NP VP\n",
+    }
+    job = imported({"a.md": text[side]})
+    assert (job.kind, job.message) == ("import", "Added 4 pairs to “book”.")
+    assert [bool(pair.text(each)) for pair in book() for each in core.SIDES] == [side == "zh", side == "en"] * 4
+    assert list(Pair.objects.order_by("position").values_list("aside", "alignment_score")) == [
+        *[(False, None)] * 3,
+        (True, None),
+    ]
+
+
+class TestPreviewPage:
+    NUMBERED = {"one.csv": "id,zh,en\nS1,天,sky\n", "two.csv": "id,zh,en\nS1,地,earth\n", "three.csv": "水,water\n"}
+
+    def page(self, client, user, files):
+        client.force_login(user)
+        return reverse("import-preview", args=[upload(files, user).pk])
+
+    def test_it_says_first_that_two_files_use_one_id_and_offers_a_way_on(self, client, administrator):
+        url = self.page(client, administrator, self.NUMBERED)
+        for response in (client.get(url), client.post(url, {"start": "", "corpus": "book"})):
+            assert response.context["error"].startswith("two.csv, line 2: the id 'S1'")
+            assert [file.count for file, _found in response.context["files"]] == [1, 1, 1]
+        assert not Job.objects.exists()
+        client.post(url, {"start": "", "corpus": "book", "no-ids": "on"})
+        assert finished(Job.objects.get()).message == "Added 3 pairs to “book”."
+
+    def test_it_tells_nothing_of_a_corpus_that_is_not_the_users(self, client, corpus):
+        make_corpus([replace(SUBJECT, id="S1")], "private")
+        url = self.page(client, make_user("curator", corpus=corpus, role=Role.CURATOR), self.NUMBERED)
+        assert "you do not curate" in client.post(url, {"refresh": "", "corpus": "private"}).context["error"]
+
+    def test_it_says_what_a_text_holds_and_what_was_not_read(self, client, administrator):
+        page = "<html><p>声调能辨义。<img src=a.png><p>S → NP VP"
+        shown = client.get(self.page(client, administrator, {"a.html": page})).text
+        assert all(text in shown for text in ("with no translation", "Formulas, set aside", "Pictures, which are not"))
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.tsv": TABLE * 2000 + f"字\t{'a' * 20_001}"},
+        {"a.jsonl": written("jsonl", [SUBJECT])[1].replace(b'"end": 11', b'"end": 12')},
+        {"a.jsonl": json.dumps({"id": "x" * 300, "zh": "天", "en": "sky"})},
+    ],
+)
+def test_the_preview_refuses_what_the_import_would_in_the_same_words(files):
+    shown = previewed(files)
+    assert imported(files).message in (shown.refusal, f"a.jsonl, {shown.files[0].error}")
 
 
 def test_each_sheet_with_both_languages_is_read():
