@@ -38,6 +38,10 @@ class Selection:
     corpus: Corpus | None = None
     layout: glossary.Layout = field(default_factory=glossary.Layout)  # of a Word glossary
 
+    @property
+    def corpus_id(self) -> int | None:
+        return self.corpus.pk if self.corpus else None
+
 
 @dataclass(frozen=True)
 class Contents:
@@ -146,21 +150,20 @@ def _format(name: str) -> Format:
 
 def _found(selection: Selection, user: User | None) -> QuerySet[Concept]:
     """In every state."""
-    return browsing.find(user, category=selection.category, corpus=selection.corpus and selection.corpus.pk)
+    return browsing.find(user, category=selection.category, corpus=selection.corpus_id)
 
 
 def _termbase(selection: Selection, user: User | None) -> Contents:
     found = _found(selection, user)
     found = found if selection.every_state else found.filter(state=APPROVED)
-    corpus_id = selection.corpus.pk if selection.corpus else None
     uids = dict(found.values_list("pk", "uid"))
     codes = Classification.objects.filter(concept__in=found.order_by().values("pk")).values_list("category", flat=True)
 
     def concepts() -> Iterator[Exported]:
         for chunk in chunks(uids, 500):
-            rows = browsing.rows(chunk, user, corpus_id)
+            rows = browsing.rows(chunk, user, selection.corpus_id)
             records = {row.pk: row.record for row in rows}
-            added = definitions.for_export(records, user, corpus_id, contexts=selection.contexts)
+            added = definitions.for_export(records, user, selection.corpus_id, contexts=selection.contexts)
             for row in rows:
                 record = replace(row.record, contexts=row.record.contexts if selection.contexts else (), cited=())
                 yield Exported(record, row.count, added[row.pk].definitions, added[row.pk].contexts)

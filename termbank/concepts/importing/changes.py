@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 from mcgnn.core.pairs import SIDES, Side
 from termbank.concepts.importing.parts import Edit
@@ -9,6 +10,8 @@ from termbank.formats.terms import fields, roles, variants
 from termbank.formats.terms.entries import Entry
 from termbank.formats.terms.fields import FIELDS
 from termbank.formats.terms.records import ADMITTED, BROADER, DEPRECATED, PREFERRED, RELATED, ConceptRecord, TermRecord
+
+_Record = TypeVar("_Record", ConceptRecord, TermRecord)
 
 _FORMS = ("pinyin", "traditional")
 _PLAIN = {"category": "categories", "state": "state", "note": "note", "source": "source", "everyday": "everyday"}
@@ -50,7 +53,7 @@ def meant(entry: Entry, known: ConceptRecord) -> ConceptRecord:
             else one
             for one in getattr(given, name)
         )
-        given = replace(given, **{name: tuple(passages)})
+        given = _with(given, name, tuple(passages))
     return taken(given, known, [field for field in FIELDS if field not in (*said, *SIDES, *_FORMS)])
 
 
@@ -84,7 +87,7 @@ def taken(record: ConceptRecord, other: ConceptRecord, names: Collection[str]) -
     theirs = {term.text: term for term in other.zh}
     for form in (form for form in _FORMS if form in names):
         terms = [
-            replace(term, **{form: text})
+            _with(term, form, text)
             if (text := getattr(theirs.get(term.text), form, "")) and term in record.zh
             else term
             for term in terms
@@ -122,6 +125,10 @@ def _by_history(names: list[str], theirs: Mapping[str, str], edits: Sequence[Edi
     return frozenset(changed), stale
 
 
+def _with(record: _Record, name: str, value: Any) -> _Record:
+    return replace(record, **{name: value})
+
+
 def _terms(side: Side, record: ConceptRecord, other: ConceptRecord) -> list[TermRecord]:
     """One term in place of another is taken for a correction of its spelling."""
     own = {term.text: term for term in record.terms_in(side)}
@@ -138,7 +145,7 @@ def _terms_meant(side: Side, given: ConceptRecord, known: ConceptRecord, said: C
     if side == "zh" and [term.text for term in terms] != list(own):  # readings left over from other terms
         for form in _FORMS:
             stale = {getattr(term, form) for term in own.values()}
-            terms = [replace(term, **{form: ""}) if getattr(term, form) in stale else term for term in terms]
+            terms = [_with(term, form, "") if getattr(term, form) in stale else term for term in terms]
     if f"{side} abbreviation" not in said:
         terms = [replace(term, kind=own.get(term.text, term).kind) for term in terms]
     columns = dict(zip((PREFERRED, ADMITTED, DEPRECATED), FIELDS[side], strict=False))

@@ -101,6 +101,6 @@ class Report:
 
 
 def _shown(outcome: str, record: ConceptRecord, names: Mapping[str, str]) -> dict[str, Any]:
-    terms = {side: [asdict(term) for term in record.terms_in(side)] for side in SIDES}
+    terms = {str(side): [asdict(term) for term in record.terms_in(side)] for side in SIDES}
     categories = [(code, names.get(code, code)) for code in record.categories]
     return {**record.to_json(), **terms, "categories": categories, "outcome": outcome}

@@ -9,8 +9,8 @@ from termbank.formats.terms.records import ADMITTED, BROADER, DEPRECATED, PREFER
 from termbank.formats.terms.variants import joined
 
 # What is compared and replaced as one, with its columns.
-FIELDS = {
-    **{side: (side, f"{side} admitted", f"{side} deprecated", f"{side} abbreviation") for side in SIDES},
+FIELDS: dict[str, tuple[str, ...]] = {
+    **{str(side): (side, f"{side} admitted", f"{side} deprecated", f"{side} abbreviation") for side in SIDES},
     **{name: (name,) for name in ("category", "state", "pinyin", "traditional", "part of speech")},
     **{f"{s} {kind}": (f"{s} {kind}", f"{s} {kind} source") for kind in ("definition", "context") for s in SIDES},
     **{name: (name,) for name in ("note", "source", "everyday", BROADER, RELATED)},

@@ -10,6 +10,7 @@ from termbank.formats.terms import looks, roles
 MAX_TITLE_ROWS = 20
 MAX_COLUMNS = 200
 
+_TITLE = re.compile("(?:[术術][语語]|[词詞][汇彙]|[对對]照)表$")
 _LANGUAGE_NAMES = re.compile("chinese|mandarin|sinitic|english|[中汉漢华華英][文语語]", re.IGNORECASE)
 
 
@@ -26,6 +27,12 @@ def find(rows: Sequence[Row]) -> int | None:
         if pairs > 2:  # too many for titles
             break
     return None
+
+
+def count_titles(rows: Sequence[Row]) -> int:
+    """Where there is no header: lone cells, and a first row such as 语言学术语表 / Glossary of Linguistics."""
+    first = next((at for at, row in enumerate(rows) if len(filled(row)) > 1), 0)
+    return first + (first + 1 < len(rows) and any(map(_TITLE.search, filled(rows[first]).values())))
 
 
 def filled(row: Row) -> dict[int, str]:

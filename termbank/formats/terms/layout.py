@@ -54,6 +54,9 @@ class _Profile:
         """Counting each value once keeps a column of subjects or chapters from winning."""
         return sum(looks.termhood(cell, side) for cell in set(self.cells))
 
+    def is_plainly(self, side: Side) -> bool:
+        return self.could_hold(side) and self.weight(side) >= 0.4 * len(self.cells) and self.look != "category"
+
     def could_hold(self, side: Side) -> bool:
         terms = [cell for cell in self.cells if looks.termhood(cell, side)]
         share = 1 / 3 if side == "zh" else 1 / 2
@@ -70,7 +73,7 @@ def find(
     is_tabbed: bool = False,
 ) -> Layout:
     """`has_header` and `chosen`, which gives roles by column number, overrule what is found."""
-    first = next((at for at, row in enumerate(rows) if len(headers.filled(row)) > 1), 0)
+    first = headers.count_titles(rows)
     at = None if has_header is False else headers.find(rows)
     at = first if at is None and has_header and rows else at
     header = None if at is None else rows[at]
@@ -112,6 +115,8 @@ def _find_terms(columns: Sequence[_Profile], found: dict[int, str], *, is_omegat
         if (side := ("en" if one.name == "zh" else "zh") if swapped else one.name) not in is_chosen:
             found[one.at] = side
     free = [one for one in columns if one.at not in found]
+    if is_omegat and all(any(one.is_plainly(side) for one in free[:2] if one.at < 2) for side in SIDES):
+        free = free[:2]  # its third column is a comment, however short
     candidates = {side: _candidates(free, side) for side in SIDES if side not in found.values()}
     found.update((ones[0].at, side) for side, ones in candidates.items() if ones)
     for side, ones in candidates.items():
@@ -120,8 +125,7 @@ def _find_terms(columns: Sequence[_Profile], found: dict[int, str], *, is_omegat
     last = max(at for at, role in found.items() if role in SIDES)
     for side, (best, *others) in candidates.items():
         for other in others:
-            # Remarks stand after both terms, and in OmegaT's glossary nothing else does.
-            needed = 0.75 if other.at < last else 2 if is_omegat else 0.95
+            needed = 0.75 if other.at < last else 0.95  # what stands after both terms is likelier a remark
             if other.weight(side) >= needed * best.weight(side):
                 cause = (
                     _("columns %(one)d (%(this)s) and %(other)d (%(that)s) could each hold the Chinese terms")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from termbank.formats.languages import HAN
+from mcgnn.core.han import HAN
 from termbank.formats.tables import Row
 from termbank.formats.terms import looks
 
@@ -18,7 +18,7 @@ _COLON = re.compile(r"：|:\s|\t")
 _BRACKETS = re.compile(r"([^(（]+)[(（](.+)[)）]")
 _SURE = [re.compile(pattern) for pattern in (r"\t", r"=>|->|→|↔|——|\s[-–—=]+\s|[：＝]|:\s", "，")]
 _UNSURE = [re.compile(pattern) for pattern in (r"[,;；:=|—/]", r"\s{2,}|\u3000", r"\s")]  # also inside a term
-_NEW_SCRIPT = re.compile(r"(?<=[\u3400-\u9fff])-?(?=[A-Za-z]{3})|(?<=[a-z]{3})-?(?=[\u3400-\u9fff])")
+_NEW_SCRIPT = re.compile(rf"(?<={HAN.pattern})-?(?=[A-Za-z]{{3}})|(?<=[a-z]{{3}})-?(?={HAN.pattern})")
 _WORD = re.compile("[A-Za-z0-9]+")
 
 

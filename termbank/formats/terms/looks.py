@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from statistics import median
 
+from mcgnn.core.han import HAN
 from mcgnn.core.pairs import Side
-from termbank.formats.languages import HAN, LATIN, side_of_text
+from termbank.formats.languages import LATIN, side_of_text
 from termbank.formats.terms import words
 
 LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(?:[-_](?:[A-Za-z]{2}|Han[st]|\d{3})){1,2}|[a-z]{2}|EN|ZH(?:[-_]\w+)?|EN[-_]\w+")

@@ -6,8 +6,8 @@ from functools import lru_cache
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from mcgnn.core.han import HAN
 from mcgnn.core.pairs import SIDES
-from termbank.formats.languages import HAN
 from termbank.keys import search_key
 
 NONE = "none"

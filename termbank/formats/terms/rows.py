@@ -8,8 +8,9 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from mcgnn.core.errors import InputError
+from mcgnn.core.han import HAN
 from mcgnn.core.pairs import SIDES, Side
-from termbank.formats.languages import HAN, LATIN, side_of_tag, side_of_text
+from termbank.formats.languages import LATIN, side_of_tag, side_of_text
 from termbank.formats.tables import Row
 from termbank.formats.terms import fields, looks, records, roles, variants, words
 from termbank.formats.terms.entries import Entry, Reading, place

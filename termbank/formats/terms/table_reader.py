@@ -202,8 +202,8 @@ def _is_cut(row: Row, table: _Table) -> bool:
         return any(map(looks.is_latin, cells[en + 1 :]))
     if width is None or not is_long or width != (table.usual_width or width):
         return False
-    if any(cells[width:]):  # with no header, it may also be the only row that has a remark
-        return bool(shape.header) or looks.script(cells[width]) == looks.script(cells[width - 1])
+    if any(cells[width:]):  # straight after a term, text in the other script is a remark
+        return width - 1 not in (zh, en) or looks.script(cells[width]) == looks.script(cells[width - 1])
     return (
         table.usual_width is not None and en + 1 < width and looks.is_latin(cells[en + 1]) and cells[en + 1].islower()
     )

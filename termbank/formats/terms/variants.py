@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
+from mcgnn.core.han import HAN
 from mcgnn.core.pairs import Side
-from termbank.formats.languages import HAN
 from termbank.formats.terms import looks
 
 SURE = "|;；\n"  # these part variants unless the person says otherwise, and an export escapes them

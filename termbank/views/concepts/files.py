@@ -95,7 +95,7 @@ def export(request: HttpRequest) -> HttpResponseBase:
             for remark in remarks:
                 messages.warning(request, remark)
             return response
-    found = browsing.find(user, corpus=corpus and corpus.pk)
+    found = browsing.find(user, corpus=corpus.pk if corpus else None)
     context = {
         "error": error,
         "formats": exporting.FORMATS,

@@ -139,6 +139,8 @@ def test_what_is_left_out_is_named_with_its_sheet_or_column():
         "# 术语\n\n## A\n\n英文|中文\n-|-\nphoneme|音位\n\n## B\n\n英文|中文\n-|-\ntone|声调\n",
         "<!doctype html><table><tr><th>中文<th>English<tr><td>音位<td>phoneme<tr><td>声调<td>tone</table>",
         "音位 phoneme\n声调 tone",
+        "语言学术语表 Glossary of Linguistics\n音位 phoneme\n声调 tone",
+        "zh,en\n音位,phoneme\n声调,tone,见第二章",
         "音位phoneme\n声调tone",
         "术语表\n\nphoneme：音位\ntone：声调",
         "## Terms\n\n- **phoneme** - 音位\n- **tone** - 声调\n",
@@ -184,6 +186,10 @@ def test_a_first_row_is_no_header_unless_the_rows_below_bear_that_out(first):
         ("FoxP2: FoxP2基因\ntone: 声调", "FoxP2基因 = FoxP2"),
         ("en,zh-CN,zh-TW\nvowel,元音,母音\nsyllable,音节,音節", "元音|母音 = vowel"),
         ("en,zh-CN,zh-TW\nsyllable,音节,音節", "音节 = syllable"),
+        (
+            "open recent file\t打开最近的文件\t菜单\nsave every file\t保存所有的文件\t按钮",
+            "打开最近的文件 = open recent file; 菜单",
+        ),
         ("-ing形式 -ing form\n声调 tone", "-ing形式 = -ing form"),
         (
             "Entry_ID;English;Term_Info;Term_Example;English;Term_Info;Term_Example;Polish;Term_Info;Term_Example;"
