@@ -20,14 +20,14 @@ BLOCK = 1000  # sentences compared at a time
 
 def matched(zh: Text, en: Text, beads: list[Bead], weights: Weights, step: Callable[[], None]) -> list[Bead]:
     """A moved passage takes the place that it has in the Chinese."""
-    zh_runs = list(_left_out(zh, [at for bead in beads if not bead.en for at in bead.zh]))
-    en_runs = list(_left_out(en, [at for bead in beads if not bead.zh for at in bead.en]))
+    zh_runs = _runs([at for bead in beads if not bead.en for at in bead.zh])
+    en_runs = _runs([at for bead in beads if not bead.zh for at in bead.en])
     moved: dict[int, Bead] = {}
     taken: tuple[set[int], set[int]] = set(), set()
     for one, other in _likely(zh, en, zh_runs, en_runs, weights):
         rows = [at for at in zh_runs[one] if at not in taken[0]]
         columns = [at for at in en_runs[other] if at not in taken[1]]
-        if rows and columns:
+        if rows and columns and (_has_paragraph(zh, rows) or _has_paragraph(en, columns)):
             for bead in _convincing(search.beads(zh.part(rows), en.part(columns), weights, step)):
                 bead = replace(bead, zh=[rows[at] for at in bead.zh], en=[columns[at] for at in bead.en])
                 moved[bead.zh[0]] = bead
@@ -37,13 +37,13 @@ def matched(zh: Text, en: Text, beads: list[Bead], weights: Weights, step: Calla
     return [b for b in placed if (b.zh and b.en) or not (taken[0].intersection(b.zh) or taken[1].intersection(b.en))]
 
 
-def _left_out(text: Text, lone: Sequence[int]) -> Iterator[list[int]]:
-    """Each run of whole paragraphs that has no counterpart."""
-    paragraph = np.concatenate([[0], np.cumsum(text.breaks[:-1] > 0)])
-    missing = np.bincount(paragraph[list(lone)], minlength=len(text)) == np.bincount(paragraph, minlength=len(text))
-    whole = [at for at in lone if missing[paragraph[at]]]
-    for _gap, run in groupby(enumerate(whole), lambda counted: counted[1] - counted[0]):
-        yield [at for _count, at in run]
+def _runs(lone: Sequence[int]) -> list[list[int]]:
+    return [[at for _count, at in run] for _gap, run in groupby(enumerate(lone), lambda each: each[1] - each[0])]
+
+
+def _has_paragraph(text: Text, run: list[int]) -> bool:
+    """What moves is a paragraph at the least. Two stray sentences that are alike are more likely a repetition."""
+    return np.count_nonzero(text.breaks[[run[0] - 1, *run]]) > 1
 
 
 def _likely(

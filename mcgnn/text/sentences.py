@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from mcgnn.core import han
-from mcgnn.core.pairs import Side
 
 MAX_ENCLOSED = 240  # a bracket or quotation left open for longer than this does not hold sentences together
 SUBSTANTIAL = 40  # letters: a quotation is cut between two sentences of this length
@@ -77,10 +76,6 @@ def english_starts(text: str) -> list[int]:
         if end.end() < len(text) and end.end("stop") not in held and _ends_english(text, end, found[-1]):
             found.append(end.end())
     return found[1:]
-
-
-def boundaries(text: str, side: Side) -> list[int]:
-    return chinese_starts(text) if side == "zh" else english_starts(text)
 
 
 def clause_boundaries(text: str) -> list[int]:

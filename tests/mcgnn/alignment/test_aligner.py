@@ -49,11 +49,12 @@ def test_a_table_that_stands_at_another_place_is_matched(size):
     assert [sides(pair) for pair in texts.align(zh, en, embed)] == reference
 
 
-def test_a_note_is_not_joined_to_prose_or_to_another_note():
-    zh, en, embed, reference = constructed([(1, 1)] * 5 + [(1, 2)], paragraphs=True)
-    assert sides(texts.align(zh, en, embed)[-1]) == reference[-1]
-    en[-1] = en[-1]._replace(inset="note 1", number=9)
-    assert all(len(pair.en) == 1 for pair in texts.align(zh, en, embed))
+def test_a_note_is_not_joined_to_prose_as_a_paragraph_would_be():
+    zh, en, embed, reference = constructed([(1, 1)] * 5 + [(1, 3)], paragraphs=True)
+    en[-1] = en[-1]._replace(number=9)
+    assert sides(texts.align(zh, en, embed)[-1])[0] == reference[-1][0]
+    en[-1] = en[-1]._replace(inset="note 1")
+    assert sides(texts.align(zh, en, embed)[-1]) == ("", en[-1].text)
 
 
 def test_the_work_grows_linearly(monkeypatch):
