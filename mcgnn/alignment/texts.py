@@ -15,7 +15,7 @@ from mcgnn.core.progress import Progress, silent
 from mcgnn.text.sentences import letters
 
 STAGE = "Aligning"
-BARRIER = 4  # paragraph boundaries: between a heading, prose, an aside and a note, and between two notes
+BARRIER = 7  # paragraph boundaries: between a heading, prose, an aside and a note, and between two notes
 
 Embed = Callable[[Sequence[str]], Floats]
 

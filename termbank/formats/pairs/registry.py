@@ -32,7 +32,6 @@ FORMATS: dict[str, Format] = {
     "label-studio": label_studio.FORMAT,
 }
 WRITERS = {name: each for name, each in FORMATS.items() if isinstance(each, Writable)}
-READERS = FORMATS
 BOOK = "book"  # running text, which `termbank.formats.books` reads
 
 _SIGNATURES = {b"{\\rtf": "RTF", b"\x1f\x8b": "gzip", b"Rar!": "RAR", b"7z\xbc\xaf": "7z", b"AT&TFORM": "DjVu"}
