@@ -1,4 +1,4 @@
-"""Kinds of transaction: for long reading, for long writing, and for writing that may be lost."""
+"""Transactions for long work: reading from one snapshot, and writing in turns."""
 
 import threading
 import time
@@ -81,23 +81,4 @@ def snapshot() -> Iterator[None]:
         with transaction.atomic():
             with connection.cursor() as cursor:
                 cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            yield
-
-
-@contextmanager
-def unsynced() -> Iterator[None]:
-    """A transaction that does not wait for the disk, so that a power cut may undo it. Never for anyone's work."""
-    if connection.in_atomic_block:
-        yield
-    elif connection.vendor == "sqlite":
-        with connection.cursor() as cursor:
-            cursor.execute("PRAGMA synchronous=NORMAL")
-            try:
-                with transaction.atomic():
-                    yield
-            finally:
-                cursor.execute("PRAGMA synchronous=FULL")
-    else:
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET LOCAL synchronous_commit = off")
             yield
