@@ -3,7 +3,7 @@
 from importlib import import_module
 from pkgutil import iter_modules
 
-from annotation.models.review import BlindPolicy, Claim, Effort, Flag, Opinion, Tally
+from annotation.models.review import BlindPolicy, Claim, Flag, Opinion, Tally
 from annotation.models.terms import Batch
 from annotation.models.training import ModelVersion, Schedule, SuggestionChunk
 
@@ -11,7 +11,6 @@ __all__ = [
     "Batch",
     "BlindPolicy",
     "Claim",
-    "Effort",
     "Flag",
     "ModelVersion",
     "Opinion",

@@ -88,15 +88,3 @@ class Tally(models.Model):
 
     def __str__(self) -> str:
         return f"{self.source} {self.version}"
-
-
-class Effort(models.Model):
-    """The time that a person took to finish a pair, or to give an opinion on it."""
-
-    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
-    user = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
-    day = models.DateField(default=timezone.localdate)
-    seconds = models.FloatField(null=True)
-
-    def __str__(self) -> str:
-        return f"{self.user} on {self.day}"

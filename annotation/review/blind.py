@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 
 from django.db import transaction
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
@@ -64,13 +65,14 @@ def awaiting(policy: object = None) -> Q:
     return _DOUBLE | _SINGLE
 
 
-def with_mode(pairs: QuerySet[Pair]) -> QuerySet[Pair]:
-    """Each pair brings what `mode_of` reads."""
-    return pairs.annotate(mode=Case(When(_DOUBLE, then=2), When(_SINGLE, then=1), default=0))
+@cache
+def pairs_with_mode() -> QuerySet[Pair]:
+    """Imported pairs, each with what `mode_of` reads. Narrow it first: copying it is quicker than making it again."""
+    return access.imported_pairs().annotate(mode=Case(When(_DOUBLE, then=2), When(_SINGLE, then=1), default=0))
 
 
 def mode_of(pair: Pair) -> Mode:
-    """For a pair from `with_mode`."""
+    """For a pair from `pairs_with_mode`."""
     opinions_needed = vars(pair)["mode"]
     return Mode(blind=opinions_needed > 0, double=opinions_needed > 1)
 
@@ -106,12 +108,9 @@ def visible_revisions(user: User, pair: Pair) -> QuerySet[Revision]:
     return history.filter(~Q(standing=Revision.Standing.OPINION) | Q(author=user))
 
 
-def add_opinion(pair: Pair, author: User, revision: Revision) -> bool:
-    """Note an opinion on a locked pair, and say whether it is its author's first.
-
-    Opinions that agree settle the pair, and when they cease to, it is open again.
-    """
-    _opinion, first = Opinion.objects.update_or_create(pair=pair, author=author, defaults={"revision": revision})
+def add_opinion(pair: Pair, author: User, revision: Revision) -> None:
+    """The pair is locked. Opinions that agree settle it, and when they cease to, it is open again."""
+    Opinion.objects.update_or_create(pair=pair, author=author, defaults={"revision": revision})
     given = [opinion.revision for opinion in Opinion.objects.filter(pair=pair).select_related("revision")]
     if len(given) > 1:
         Opinion.objects.filter(pair=pair).update(complete=True)
@@ -121,7 +120,6 @@ def add_opinion(pair: Pair, author: User, revision: Revision) -> bool:
             _settle(pair, annotations[0], None, all(each.blind for each in given))
         elif pair.state == core.State.REVIEWED:
             _settle(pair, Annotation(), None, blind=True)
-    return first
 
 
 def accept_single_opinions(corpus_id: int, curator: User) -> int:

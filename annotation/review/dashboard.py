@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from django.db.models import Avg, Count, Max, QuerySet, Sum
 from django.utils import timezone
 
-from annotation.models import Effort, Opinion, Tally
+from annotation.models import Opinion, Tally
 from mcgnn.core.pairs import State
 from termbank.models import Category, Revision, Span
 
@@ -48,7 +48,7 @@ def reviewers(corpus_id: int) -> list[Reviewer]:
     pairs = dict(finishing.values_list("author__username").annotate(Count("pair", distinct=True)))
     given = Opinion.objects.filter(pair__corpus=corpus_id).exclude(revision__kind=Revision.Kind.REPAIR)
     opinions = dict(given.values_list("author__username").annotate(Count("pk")))
-    seconds = dict(Effort.objects.filter(corpus_id=corpus_id).values_list("user__username").annotate(Avg("seconds")))
+    seconds = dict(_timed(corpus_id).values_list("author__username").annotate(Avg("seconds")))
     found = (Reviewer(name, pairs.get(name, 0), opinions.get(name, 0), seconds.get(name)) for name in pairs | opinions)
     return sorted(found, key=lambda reviewer: (-reviewer.pairs, -reviewer.opinions, reviewer.name))
 
@@ -64,9 +64,13 @@ def _finishing(corpus_id: int) -> QuerySet[Revision]:
     ).exclude(base__state=State.REVIEWED)
 
 
+def _timed(corpus_id: int) -> QuerySet[Revision]:
+    return Revision.objects.filter(pair__corpus=corpus_id, seconds__isnull=False)
+
+
 def hours_for(corpus_id: int, pairs: int) -> float | None:
     """At the pace so far, once there is one to speak of."""
-    timed = Effort.objects.filter(corpus_id=corpus_id).aggregate(count=Count("seconds"), mean=Avg("seconds"))
+    timed = _timed(corpus_id).aggregate(count=Count("seconds"), mean=Avg("seconds"))
     return pairs * timed["mean"] / 3600 if timed["count"] >= FEWEST_TIMED else None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from django.db import models, transaction
+from django.db import IntegrityError, models, transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
@@ -110,7 +110,10 @@ def hand_out(user: User, corpus_id: int, selection: Selection, wish: Wish) -> tu
     while True:
         wanted = wish.count - len(handed)
         pair_ids = list(islice(found, wanted))
-        current, won = _claim(user, corpus_id, selection, wish, pair_ids)
+        try:
+            current, won = _claim(user, corpus_id, selection, wish, pair_ids)
+        except IntegrityError:  # on PostgreSQL, a pair can be deleted between the look and the claim
+            current, won = _claim(user, corpus_id, selection, wish, pair_ids)
         handed += won
         if len(won) == wanted or len(pair_ids) < wanted:
             return current, handed
@@ -126,7 +129,7 @@ def _waiting(user: User, corpus_id: int, selection: Selection, wish: Wish) -> It
         position = Subquery(Pair.stored.filter(pk=wish.after).values("position"))
         pairs = pairs.filter(position__gt=Coalesce(position, -1, output_field=models.BigIntegerField()))
     pairs = pairs.filter(~Exists(claims.of_others(user).filter(pair=OuterRef("pk"), shared=False)))
-    tried = {*wish.exclude, wish.current} - {None}
+    tried = {pk for pk in (*wish.exclude, wish.current) if pk}
     for condition, rank in _PARTS[order]:
         ranked = pairs.filter(condition).order_by(*rank, "position").values_list("pk", flat=True)
         while True:

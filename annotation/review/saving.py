@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotation.models import Effort, Flag
+from annotation.models import Flag
 from annotation.review import blind, claims, tallies, workbench
 from mcgnn.core import pairs as core
 from mcgnn.core.errors import InputError
@@ -34,7 +34,7 @@ class Submission:
 
 def submit(user: User, pair_id: int, submission: Submission) -> Revision:
     """Save as the agreed annotation, or as an opinion if the pair is labelled twice. May raise `Conflict` or `Gone`."""
-    among = access.with_role(blind.with_mode(access.imported_pairs()), user)
+    among = access.with_role(blind.pairs_with_mode(), user)
     return revisions.once(pair_id, submission.id, user, lambda pair: _save(user, pair, submission), among)
 
 
@@ -48,16 +48,19 @@ def _save(user: User, pair: Pair, submission: Submission) -> Revision:
     shown = submission.shown
     if shown is None:
         shown = workbench.offers([pair], categories).get(pair.pk, Offer()).spans
+    # A second look is quicker, and says nothing about pace either.
+    first_look = finished and pair.state != core.State.REVIEWED and not submission.follows
+    timed = first_look and submission.seconds is not None and submission.seconds <= LONGEST_VISIT
     change = revisions.Change(
         user,
         Revision.Kind.SETTLEMENT if submission.settles else Revision.Kind.REVIEW,
         submission.id,
         blind=blind.hides_help(pair) and not shown,
+        seconds=submission.seconds if timed else None,
     )
     # A save that follows its author's own is not stale.
     follows_own = agreed and (agreed.change_set, agreed.author_id) == (submission.follows, user.pk)
     base = pair.revision_id if follows_own else submission.base
-    first_time = pair.state != core.State.REVIEWED
     annotation = _with_rejections(submission.annotation, annotation_of(agreed, categories), shown)
     annotation = revisions.checked(pair, annotation, categories)
     revision = revisions.add(pair, annotation, base=base, change=change, opinion=is_opinion)
@@ -65,13 +68,11 @@ def _save(user: User, pair: Pair, submission: Submission) -> Revision:
         return revision
 
     if is_opinion:
-        first_time = blind.add_opinion(pair, user, revision)
+        blind.add_opinion(pair, user, revision)
     else:
         tallies.count_save(pair, shown, submission.model_version, annotation, categories, again=agreed is not None)
     if finished:
         claims.finish(user, pair)
-    if finished and first_time and submission.seconds is not None and submission.seconds <= LONGEST_VISIT:
-        Effort.objects.create(corpus_id=pair.corpus_id, user=user, seconds=submission.seconds)
     return revision
 
 

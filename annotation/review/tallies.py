@@ -6,7 +6,7 @@ from annotation.models import Batch, Tally
 from annotation.suggesters.cover import Cover
 from mcgnn.core.pairs import Span, State, groups_of
 from termbank import taxonomy
-from termbank.annotations import Annotation, stored_spans
+from termbank.annotations import Annotation, Place, stored_spans
 from termbank.models import Pair
 from termbank.suggestions import ranking
 
@@ -50,7 +50,7 @@ def count_save(
     if saved.state is State.UNREVIEWED:
         earlier.delete()
         return
-    counted = set()
+    counted: set[Place] = set()
     for row in earlier:
         spans = stored_spans(row.terms, categories)
         counted.update(span.place for span in spans)

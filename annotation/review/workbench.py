@@ -49,7 +49,7 @@ def _pairs() -> QuerySet[Pair]:
     shown = JSONObject(id="pk", zh="zh", en="en", document="document")
     others = Pair.objects.filter(corpus=OuterRef("corpus")).values(shown=shown)
     return (
-        blind.with_mode(access.imported_pairs())
+        blind.pairs_with_mode()
         .select_related("revision", "document")
         .defer("search_text", "extra")
         .annotate(

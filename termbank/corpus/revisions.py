@@ -44,6 +44,7 @@ class Change:
     kind: Revision.Kind
     id: uuid.UUID
     blind: bool = False
+    seconds: float | None = None
 
 
 def new_change(author: User | None, kind: Revision.Kind = Revision.Kind.REVIEW) -> Change:
@@ -179,6 +180,7 @@ def _revision(pair: Pair, annotation: Annotation, base: int | None, change: Chan
         terms=terms,
         rejected=rejected,
         change_set=change.id,
+        seconds=change.seconds,
     )
     if base and base == pair.revision_id:
         revision.base = pair.revision  # already loaded, and compared with the new one

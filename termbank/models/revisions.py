@@ -39,6 +39,7 @@ class Revision(models.Model):
     terms = models.JSONField(default=list, help_text="Spans, as in jsonl.")
     rejected = models.JSONField(default=list, help_text="[side, start, end] of each suggestion turned down.")
     change_set = models.UUIDField(help_text="Shared by the revisions of one action.")
+    seconds = models.FloatField(null=True, help_text="How long its author had the pair open, if they finished it.")
     created = models.DateTimeField(default=timezone.now)
 
     class Meta:

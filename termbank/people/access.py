@@ -1,6 +1,6 @@
 """Who may see and do what. To a person with no role in a corpus, it does not exist."""
 
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model, OuterRef, QuerySet, Subquery, Value
@@ -33,9 +33,9 @@ def corpora_of(user: User, role: Role = Role.VIEWER) -> QuerySet[Corpus]:
 
 def with_role(rows: QuerySet[_M], user: User, corpus: str = "corpus") -> QuerySet[_M]:
     """Each row brings the person's role in its corpus, for `require_on`, which saves a query."""
-    if user.is_superuser:
-        return rows.annotate(role=Value(Role.ADMINISTRATOR.value))
-    return rows.annotate(role=Subquery(Membership.objects.filter(user=user, corpus=OuterRef(corpus)).values("role")))
+    own = Membership.objects.filter(user=user, corpus=OuterRef(corpus)).values("role")
+    role = Value(Role.ADMINISTRATOR.value) if user.is_superuser else Subquery(own)
+    return cast("QuerySet[_M]", rows.annotate(role=role))
 
 
 def require(user: User, corpus_id: int, role: Role) -> Role:

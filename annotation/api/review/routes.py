@@ -40,7 +40,7 @@ def _place(request: Request) -> Place:
 
 
 def _pair_with_mode(request: Request, pair_id: int) -> Pair:
-    return access.get_pair(access.user_of(request), pair_id, among=blind.with_mode(access.imported_pairs()))
+    return access.get_pair(access.user_of(request), pair_id, among=blind.pairs_with_mode())
 
 
 class QueueView(APIView):

@@ -61,12 +61,12 @@ def read(request: HttpRequest, corpus_id: int) -> HttpResponse:
     documents = Document.objects.filter(corpus=corpus)
     document_id = pair.document_id if pair else place.chosen("document")
     document = get_object_or_404(documents, pk=document_id) if document_id else documents.first()
-    pairs = Pair.objects.filter(document=document.pk if document else 0).order_by("position")
+    pairs = (
+        blind.pairs_with_mode().filter(document=document.pk if document else 0, superseded=False).order_by("position")
+    )
     before = pairs.filter(position__lt=pair.position).count() if pair else 0
     number = request.GET.get("page") or before // READING_PAGE + 1
-    page = Paginator(blind.with_mode(pairs).select_related("revision").defer("search_text"), READING_PAGE).get_page(
-        number
-    )
+    page = Paginator(pairs.select_related("revision").defer("search_text"), READING_PAGE).get_page(number)
     context = {
         "corpus": corpus,
         "documents": documents,

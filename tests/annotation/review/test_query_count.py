@@ -9,6 +9,8 @@ from tests.support.reviewing import Person, model_suggests
 
 pytestmark = pytest.mark.django_db
 
+UNSEEN = 2 if connection.vendor == "sqlite" else 0  # there, spans and links are inserted past Django's cursor
+
 SUBJECT, VERB = ("主语", "subject", "Syn"), ("动词", "verb", "Syn")
 
 
@@ -30,4 +32,4 @@ def test_taking_a_pair_and_saving_it_takes_at_most_25_queries(count):
 
     assert (item["key"], len(shown)) == ("p1", 4)
     queries = [query["sql"] for query in sent if "SAVEPOINT" not in query["sql"]]
-    assert len(queries) <= 25, "\n".join(query[:200] for query in queries)
+    assert len(queries) + UNSEEN <= 25, "\n".join(query[:200] for query in queries)

@@ -3,7 +3,6 @@ import uuid
 import pytest
 from django.urls import reverse
 
-from annotation.models import Effort
 from annotation.review import dashboard
 from mcgnn.core import pairs as core
 from termbank.models import Import, Pair, Revision, Role, Span
@@ -33,7 +32,7 @@ def test_a_repeated_save_is_stored_and_counted_once(rui):
     model_suggests("p1", SUBJECT)
     sent = {"id": uuid.uuid4(), "base": None, "shown": rui.item("p1")["suggestions"], "seconds": 4}
     assert rui.save("p1", SUBJECT, **sent) == rui.save("p1", SUBJECT, **sent)
-    assert (Revision.objects.count(), Effort.objects.get().seconds) == (1, 4)
+    assert (Revision.objects.count(), Revision.objects.get().seconds) == (1, 4)
     assert dashboard.verdicts(rui.corpus.pk)[0].total == 1
 
 

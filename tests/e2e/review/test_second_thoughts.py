@@ -7,7 +7,6 @@ from annotation.models import BlindPolicy, Claim
 from termbank.models import Pair, Termbase
 from termbank.taxonomy import editing
 from tests.support.corpora import labelled, make_corpus
-from tests.support.editor import Editor
 from tests.support.reviewing import Person, model_suggests, pair_of, plain_corpus, stored
 
 SUBJECT, VERB = ("主语", "subject", "Syn"), ("动词", "verb", "Syn")
@@ -30,18 +29,19 @@ def test_a_double_click_or_a_held_key_on_a_button_acts_once(review):
 
 
 def test_closing_a_second_tab_leaves_the_first_its_pairs_and_a_reload_keeps_a_tabs_name(review):
+    def asking(count):
+        return context.expect_event("response", lambda answer: f'"count":{count}' in (answer.request.post_data or ""))
+
     corpus = clauses()
-    editor = review(corpus)
-    editor.page.reload()
-    Editor(editor.page).shows("p1")
-    with editor.page.expect_popup() as opened:
-        editor.page.evaluate("open(location.pathname)")  # which copies the session's storage, as Duplicate does
-    second = Editor(opened.value).page
-    expect(Editor(editor.page).page.locator("#accept")).to_be_visible()
-    second.goto("about:blank")
-    with editor.page.expect_response("**/workbench/"):
-        editor.page.evaluate(f"fetch('/api/v1/pairs/{pair_of('p1').pk}/workbench/')")
+    page = review(corpus).page
+    context = page.context
+    with asking(6):
+        page.reload()
+    with asking(6), page.expect_popup() as opened:
+        page.evaluate("open(location.pathname)")  # which copies the session's storage, as Duplicate does
     assert Claim.objects.filter(pair__key="p1").count() == 2
+    with asking(0):
+        opened.value.evaluate("dispatchEvent(new Event('pagehide'))")
     assert Person("lin", corpus).queue() == []
 
 
