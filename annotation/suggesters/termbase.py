@@ -24,20 +24,17 @@ from termbank.concepts import storage
 from termbank.concepts.browsing import starter_enabled
 from termbank.db import search
 from termbank.db.bulk import chunks
-from termbank.jobs import queue
 from termbank.jobs.kinds import Outcome
 from termbank.jobs.running import Run
 from termbank.keys import lead_of, leads_in, term_key
-from termbank.models import ChangedTerm, Concept, Job, Pair, Term
+from termbank.models import ChangedTerm, Concept, Pair, Term
 from termbank.suggestions import ranking, storing
-from termbank.suggestions.kinds import UPDATE
 
 __all__ = ["Counterpart", "counterparts", "entries", "propose", "refresh_all", "starter_enabled"]
 
 STAGE = gettext_noop("Looking up terms")
 
 FEW_LEADS = 10_000  # about forty pairs
-FEW_PAIRS = 500  # as many as a page can wait for
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,14 +85,8 @@ def propose(pairs: Sequence[Pair]) -> dict[int, tuple[core.Span, ...]]:
     return {pk: known.spans(zh, en) for pk, zh, en in rows}
 
 
-def refresh(pairs: Sequence[Pair]) -> None:
-    """Bring a few pairs' stored suggestions up to date. Nothing is written for a pair whose suggestions stand."""
-    if rows := [(pair.pk, pair.zh, pair.en) for pair in pairs if pair.state != State.REVIEWED]:
-        _store(_suggester_for(rows), rows)
-
-
 def refresh_all(pairs: QuerySet[Pair], progress: Progress = silent) -> None:
-    """The same for any number of pairs."""
+    """Bring the stored suggestions up to date. Nothing is written for a pair whose suggestions stand."""
     waiting = pairs.exclude(state=State.REVIEWED).order_by("corpus_id", "position")
     pair_ids = list(waiting.values_list("pk", flat=True))
     # Compiling a term costs about a fiftieth of looking up what one pair may hold.
@@ -107,26 +98,16 @@ def refresh_all(pairs: QuerySet[Pair], progress: Progress = silent) -> None:
         _store(whole or _suggester_for(rows), rows)
 
 
-def catch_up(progress: Progress = silent, limit: int | None = None) -> bool:
-    """Update every pair that changes to the termbase may touch, unless there are more than `limit`."""
+def catch_up(progress: Progress = silent) -> None:
+    """Update every pair that changes to the termbase may touch."""
     changes = list(ChangedTerm.objects.values_list("pk", "language", "text"))
     if terms := {(language, text) for _pk, language, text in changes}:
         pairs = Pair.objects.exclude(state=State.REVIEWED)
         if len(terms) <= storage.MANY_TERMS:
             pairs = search.pairs_with_any(pairs, terms)
-        if limit is not None and pairs[limit:].exists():
-            return False
         refresh_all(pairs, progress)
         for chunk in chunks(changes, 500):
             ChangedTerm.objects.filter(pk__in=[change[0] for change in chunk]).delete()
-    return True
-
-
-def catch_up_soon() -> Job | None:
-    """For a page that lists stored suggestions: a little work is done now, and more by the job that is returned."""
-    if running := queue.active(UPDATE).first():
-        return running
-    return None if catch_up(limit=FEW_PAIRS) else suggestions.request_update(None)
 
 
 def on_pairs_added(pairs: QuerySet[Pair], **kwargs: Any) -> None:

@@ -74,7 +74,7 @@ def _apply_to(pairs: list[Pair], places: Places, batch: Batch) -> None:
             edits.append((pair, revisions.checked(pair, annotation, categories)))
             touched = {span.place for group in groups for span in group}
             met = [s for group in core.groups_of(suggested[pair.pk]) if touched & _places(group) for s in group]
-            tallies.add(met, annotation.spans, versions.get(pair.pk, ""))
+            tallies.add(met, annotation.spans, versions.get(pair.pk, ""), pair.pk)
     if edits:
         revisions.agree(edits, revisions.Change(batch.author, Revision.Kind.BULK, batch.id))
         tallies.save()
@@ -83,9 +83,8 @@ def _apply_to(pairs: list[Pair], places: Places, batch: Batch) -> None:
 
 def _open_to(batch: Batch, pairs: list[Pair]) -> list[Pair]:
     waiting = Pair.objects.filter(pk__in=[pair.pk for pair in pairs]).exclude(state=core.State.REVIEWED)
-    waiting = waiting.exclude(blind.awaiting(blind.policy_of(batch.corpus_id)))
     done = Revision.objects.filter(change_set=batch.id, pair__in=pairs).values("pair")
-    wanted = set(waiting.exclude(pk__in=done).values_list("pk", flat=True))
+    wanted = set(waiting.exclude(blind.awaiting()).exclude(pk__in=done).values_list("pk", flat=True))
     return [pair for pair in pairs if pair.pk in wanted]
 
 
@@ -114,7 +113,7 @@ def undo(user: User, batch: Batch) -> Batch:
     row = Batch.objects.filter(pk=batch.pk)
     with transaction.atomic():
         row.filter(undone=False).update(undone=True, left=F("pairs"))  # first, so that it writes no further pair
-        Tally.objects.filter(batch=batch).delete()
+        Tally.objects.filter(batch=batch, pair=None).delete()
     made = Revision.objects.filter(change_set=batch.id, kind=Revision.Kind.BULK)
     standing = made.exclude(pair__in=Revision.objects.filter(change_set=change.id).values("pair"))
     for pair_ids in in_turns(list(standing.values_list("pair_id", flat=True))):
@@ -128,6 +127,7 @@ def undo(user: User, batch: Batch) -> Batch:
             ]
             if edits:
                 revisions.agree(edits, change)
+                Tally.objects.filter(batch=batch, pair__in=[pair for pair, _annotation in edits]).delete()
     row.update(left=standing.count())
     return row.first() or batch
 

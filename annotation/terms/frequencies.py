@@ -25,8 +25,8 @@ class Suggested:
 def candidates(corpus_id: int, count: int, *, offset: int, order: str, category: str, text: str) -> list[Suggested]:
     """Open suggested term pairs, by "frequency", "confidence" or "doubt"."""
     rows = Candidate.objects.filter(pair__corpus=corpus_id).exclude(zh_key="").exclude(en_key="")
-    if blind.is_in_use(policy := blind.policy_of(corpus_id)):
-        rows = rows.exclude(pair__in=Pair.stored.filter(blind.awaiting(policy), corpus=corpus_id))
+    if blind.is_in_use(blind.policy_of(corpus_id)):
+        rows = rows.exclude(pair__in=Pair.stored.filter(blind.awaiting(), corpus=corpus_id))
     if category:
         rows = rows.filter(category=taxonomy.load().current.get(category, category))
     if text.strip():

@@ -51,7 +51,7 @@ class Term:
 
     def pairs_in(self, corpus_id: int) -> QuerySet[Pair]:
         """All that may hold it. Pairs that wait for blind review are left out: they would be shown with answers."""
-        return self.among(Pair.objects.filter(corpus_id=corpus_id).exclude(blind.awaiting(blind.policy_of(corpus_id))))
+        return self.among(Pair.objects.filter(corpus_id=corpus_id).exclude(blind.awaiting()))
 
     def among(self, pairs: QuerySet[Pair]) -> QuerySet[Pair]:
         for term in self.texts.items():

@@ -101,7 +101,7 @@ def measure_suggester(path: Path) -> None:
     texts = [type(pair)(pair.zh, pair.en) for pair in pairs[:200]]
     corpus = store.store("speed", [store.Source("speed", texts)], user=None).corpus
     stored = list(Pair.objects.filter(corpus=corpus))
-    print(f"refreshing one pair for the editor: {summary(milliseconds(lambda pair: termbase.refresh([pair]), stored))}")
+    print(f"one pair for the editor: {summary(milliseconds(lambda pair: termbase.propose([pair]), stored))}")
 
 
 def main() -> None:

@@ -14,6 +14,7 @@ from annotation.api.review.routes import TAGS
 from annotation.api.terms import shapes
 from annotation.models import Batch
 from annotation.terms import batches, decisions, frequencies, occurrences
+from termbank import suggestions
 from termbank.annotations import Place
 from termbank.api.conventions import valid
 from termbank.models import Role
@@ -33,6 +34,8 @@ class CandidatesView(APIView):
     def get(self, request: Request, corpus_id: int) -> Response:
         access.get_corpus(access.user_of(request), corpus_id)
         asked = valid(shapes.CandidateQuery, request.query_params)
+        if suggestions.is_behind():
+            suggestions.request_update(None)
         rows = frequencies.candidates(corpus_id, CANDIDATES + 1, **asked)
         return Response(shapes.Candidates({"results": rows[:CANDIDATES], "more": len(rows) > CANDIDATES}).data)
 

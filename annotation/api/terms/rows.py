@@ -3,23 +3,22 @@
 import uuid
 from typing import Any
 
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as fields
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from annotation.api.review.routes import require_author
 from annotation.api.review.shapes import MAX_ID, text
 from annotation.api.terms.batches import by_pair
 from annotation.api.terms.shapes import ChosenOccurrence
 from annotation.terms import decisions, describing, grouping, rows, typed
 from mcgnn.core.pairs import SIDES
 from termbank.api.conventions import Shape, shown, valid
-from termbank.api.errors import Refusal
 from termbank.concepts.rules import MAX_TERM
 from termbank.formats.terms.records import KINDS
-from termbank.models import Role, User
+from termbank.models import Role
 from termbank.models.decisions import Decision, Verdict
 from termbank.people import access
 
@@ -143,12 +142,6 @@ class TermDecision(Shape):
 
 class TakeBack(Authored):
     decision = fields.UUIDField()
-
-
-def require_author(user: User, name: str) -> None:
-    """Work that waited in a browser must not be saved under whoever logs in there next."""
-    if name and name != user.username:
-        raise Refusal(403, "other_author", _("Log in as %(name)s to save this work.") % {"name": name})
 
 
 class RowsView(APIView):

@@ -35,7 +35,8 @@ def terms(request: HttpRequest, corpus_id: int) -> HttpResponse:
         "config": config,
         "looking": job is not None,
         "job": job and visibility.visible_to(user).filter(pk=job.pk).first(),
-        "hides_pairs": Pair.objects.filter(blind.awaiting(blind.policy_of(corpus_id)), corpus=corpus).exists(),
+        "hides_pairs": blind.is_in_use(blind.policy_of(corpus_id))
+        and Pair.objects.filter(blind.awaiting(), corpus=corpus).exists(),
     }
     return render(request, "terms/page.html", context)
 

@@ -77,7 +77,7 @@ function Variant({ desk, row, term }) {
     ${
       focused && desk.editing && editable
         ? html`<${Respelling} term=${term} finish=${finish} />`
-        : html`<${Button} class="text" aria-current=${focused} onClick=${() => desk.set({ focus, editing: editable && (focused || !term.text) })}>
+        : html`<${Button} class="text" repeats aria-current=${focused} onClick=${() => desk.set({ focus, editing: editable && (focused || !term.text) })}>
             ${term.text ? html`<${Term} side=${term.side} text=${term.text} />` : html`<span class="muted">${editable ? t("Type the equivalent") : t("No equivalent")}</span>`}
           <//>`
     }
@@ -121,7 +121,7 @@ function Verdicts({ desk, row }) {
   const { chosen } = desk;
   const button = (/** @type {string} */ name, /** @type {string} */ label, keys = "", style = "", count = 0) =>
     count > 0 &&
-    html`<${Button} class=${style} keys=${keys} onClick=${(/** @type {MouseEvent} */ event) => event.detail < 2 && COMMANDS[name](desk)}>
+    html`<${Button} class=${style} keys=${keys} onClick=${() => COMMANDS[name](desk)}>
       ${label}${desk.selected.size > 0 && ` (${count})`}<//>`;
   const offered = config.categories.some((/** @type {any} */ { code }) => code === row.category);
   return html`<div class="row deciding">

@@ -7,19 +7,19 @@ from django.test.utils import CaptureQueriesContext
 from annotation.suggesters import termbase
 from annotation.suggesters.termbase import Counterpart
 from mcgnn.core.pairs import Pair as Text
-from mcgnn.core.pairs import from_groups, groups_of
 from termbank import starter
 from termbank.concepts import editing
-from termbank.models import Candidate, ChangedTerm, Concept, Pair, Suggestion
+from termbank.models import Candidate, ChangedTerm, Concept, Pair
 from tests.support.corpora import INPUTS, exported, make_corpus, run_jobs
 from tests.support.processes import Installation
+from tests.support.reviewing import Person
 from tests.support.terms import add, change, import_terms, links, review, shown
 
 pytestmark = pytest.mark.django_db
 
 
 def refresh():
-    termbase.refresh(list(Pair.objects.all()))
+    termbase.refresh_all(Pair.objects.all())
 
 
 def test_an_import_has_suggestions_at_once():
@@ -53,11 +53,8 @@ def test_few_pairs_and_many_get_the_same_suggestions():
     texts = [Text(pair.zh, pair.en) for pair in starter.pairs()[:60]] + [Text("这是-ing形式", "an -ing form, +voice")]
     whole = [proposal.spans for proposal in termbase.suggester().suggest(texts)]
     assert sum(span.source == "glossary" for spans in whole for span in spans) > 10
-    book = make_corpus(texts)
-    Suggestion.objects.all().delete()
-    for pair in Pair.objects.all():
-        termbase.refresh([pair])
-    assert [from_groups(groups_of(pair.spans)) for pair in exported(book)] == whole
+    make_corpus(texts)
+    assert [termbase.propose([pair])[pair.pk] for pair in Pair.objects.order_by("position")] == whole
 
 
 def test_stored_suggestions_follow_each_change_to_the_termbase():
@@ -76,16 +73,12 @@ def test_stored_suggestions_follow_each_change_to_the_termbase():
     assert now() == []
 
 
-def test_a_page_waits_for_a_small_update_and_gets_a_job_for_a_large_one(transactional_db, monkeypatch):
-    make_corpus([Text(f"甲乙和丙丁{n}", f"foo and bar {n}") for n in range(3)])
+def test_the_list_of_open_suggestions_asks_for_their_update(transactional_db):
+    rui = Person("rui", make_corpus([Text("甲乙", "foo")]))
     add("甲乙", "foo")
-    assert termbase.catch_up_soon() is None
-    assert Candidate.objects.count() == 3
-    monkeypatch.setattr(termbase, "FEW_PAIRS", 2)
-    add("丙丁", "bar")
-    assert termbase.catch_up_soon() == termbase.catch_up_soon() is not None
+    rui.get("api-candidates", rui.corpus.pk)
     run_jobs()
-    assert Candidate.objects.count() == 6
+    assert [row["zh"] for row in rui.get("api-candidates", rui.corpus.pk).json()["results"]] == ["甲乙"]
 
 
 def test_switching_the_starter_off_leaves_the_users_terms(transactional_db, administrator):

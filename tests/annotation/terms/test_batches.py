@@ -71,7 +71,7 @@ def test_undo_leaves_later_edits_and_other_batches_alone(rui):
     assert [stored(f"p{n}") for n in (1, 2, 3)] == [[VOWEL, STRESS], [STRESS], []]
     assert (pair_of("p3").state, still_suggested("p3")) == ("unreviewed", [VOWEL, STRESS])
     rui.post("api-decision-undo", second["id"])
-    assert (pair_of("p2").state, dashboard.verdicts(rui.corpus.pk)[0].accepted) == ("unreviewed", 1)
+    assert (pair_of("p2").state, dashboard.verdicts(rui.corpus.pk)[0].accepted) == ("unreviewed", 2)  # both in p1
 
 
 def test_a_batch_rejection_outlives_the_model_until_it_is_undone(rui):
@@ -196,7 +196,7 @@ def test_the_work_on_a_pair_grows_in_step_with_its_repeats(action, monkeypatch):
     rui = Person("rui", make_corpus([core.Pair(zh, en, spans, id="long")]))
     compared, overlaps = [], core.Span.overlaps
     monkeypatch.setattr(core.Span, "overlaps", lambda one, other: compared.append(1) or overlaps(one, other))
-    batch = rui.decide(action, "元音", "vowel", "Pho")
+    batch = rui.decide(action, "元音", "vowel", "Syn")
     assert (len(stored("long")), still_suggested("long")) == (300 if action == "accept" else 0, [])
     rui.post("api-decision-undo", batch["id"])
     assert len(compared) < 10 * 600
