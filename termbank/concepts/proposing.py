@@ -18,7 +18,7 @@ from termbank.concepts.rules import MAX_TERM
 from termbank.db.transactions import in_turns
 from termbank.formats.terms.records import PREFERRED, PROPOSED, ConceptRecord, TermRecord
 from termbank.keys import term_key
-from termbank.models import Classification, Concept, Import, Link, Pair, Revision, Span, Term
+from termbank.models import Classification, Concept, Link, Pair, Revision, Span, Term
 from termbank.models.termbase import DeletedCouple
 
 Couple = tuple[str, str]  # the keys of a Chinese and an English term
@@ -32,9 +32,6 @@ class _Holder(NamedTuple):
 
 def follow_revisions(revisions: Sequence[Revision]) -> None:
     """Call inside the transaction in which they became their pairs' agreed ones."""
-    if imported := {revision.pair.origin_id for revision in revisions if revision.kind == Revision.Kind.IMPORT}:
-        unfinished = set(Import.objects.filter(pk__in=imported, complete=False).values_list("pk", flat=True))
-        revisions = [revision for revision in revisions if revision.pair.origin_id not in unfinished]
     prefetch_related_objects(revisions, "base")  # no query where the caller had them at hand
     before = _links(revision.base.terms for revision in revisions if revision.base)
     after = _links(revision.terms for revision in revisions)

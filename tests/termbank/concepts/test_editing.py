@@ -52,6 +52,14 @@ def test_the_first_term_of_a_language_is_preferred_and_a_category_is_optional():
         ("上聲", "shǎng shēng"),
         ("重叠", "chóng dié"),
         ("重音", "zhòng yīn"),
+        ("屈折", "qū zhé"),
+        ("汉藏语", "hàn zàng yǔ"),
+        ("長距離", "cháng jù lí"),
+        ("重构", "chóng gòu"),
+        ("像似性", "xiàng sì xìng"),
+        ("言外行为", "yán wài xíng wéi"),
+        ("句子算子", "jù zi suàn zǐ"),
+        ("声调音系", "shēng diào yīn xì"),
     ],
 )
 def test_pinyin_takes_the_readings_of_linguistics(term, pinyin):

@@ -6,7 +6,7 @@ from django.db import connection
 from mcgnn.core.errors import InputError
 from mcgnn.core.pairs import Pair as Text
 from termbank.concepts import proposing
-from termbank.corpus.importing import store
+from termbank.corpus.importing import matching, store
 from termbank.models import ChangedTerm, Concept, Pair, Term
 from tests.support.corpora import labelled, make_corpus
 from tests.support.terms import concepts, review
@@ -84,7 +84,7 @@ def test_a_reviewed_import_proposes_with_the_most_usual_category(db):
 
 def test_a_failed_import_proposes_nothing_at_any_moment(db):
     def pairs():
-        yield from (labelled(f"音位{n}", f"phoneme {n}", ("音位", "phoneme", "Pho")) for n in range(store.CHUNK + 1))
+        yield from (labelled(f"音位{n}", f"phoneme {n}", ("音位", "phoneme", "Pho")) for n in range(matching.CHUNK + 1))
         assert Pair.stored.exists()
         assert not Concept.stored.exists()  # so a kill here leaves none either
         raise InputError("damaged")

@@ -61,6 +61,16 @@ def test_terms_are_found_by_character_pinyin_or_english(glossary, text, expected
     assert found(text) == expected.split()
 
 
+def test_an_exact_match_comes_first_and_whole_words_before_parts_of_words(glossary, administrator):
+    add("单数", "singular")
+    add("现在分词后缀", "-ing")
+    add("声", "ingressive")
+    make_corpus([Text("一个声", "An ingressive")])
+    review("一个声", ("声", "ingressive", "Pho"))
+    assert found("-ing") == ["现在分词后缀", "-ing形式", "声", "单数"]
+    assert found("-ing", by_evidence=True)[:2] == ["现在分词后缀", "声"]
+
+
 def test_browsing_is_in_pinyin_order_and_a_category_includes_its_subcategories(glossary):
     Category.objects.create(code="Tone", name_zh="声调学", name_en="Tonology", parent_id="Pho")
     add("调值", "tone value", "Tone")
