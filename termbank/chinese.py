@@ -11,12 +11,15 @@ from opencc import OpenCC
 
 from termbank.keys import has_han, search_key
 
+
+def _table(entries: str) -> dict[str, str]:
+    return {word: rest for word, _space, rest in (entry.strip().partition(" ") for entry in entries.split(","))}
+
+
 # Readings that are usual in linguistics and that a general dictionary gets wrong. The leftmost and longest word wins,
 # so some are here only to keep the next entry from matching across two words. Dictionaries do not show the
 # tone sandhi of 不 and 一.
-_READINGS = dict(
-    entry.strip().split(" ", 1)
-    for entry in """
+_READINGS = _table("""
     不 bù, 一 yī, 似 sì, 似的 shì de, 折 zhé, 龈 yín, 咽 yān, 脊 jǐ, 杠 gàng, 撇号 piě hào, 鹘 hú, 偏好 piān hào,
     调 diào, 声调 shēng diào, 语调 yǔ diào, 强调 qiáng diào, 协调 xié tiáo, 调整 tiáo zhěng, 调节 tiáo jié,
     调音 tiáo yīn,
@@ -35,16 +38,12 @@ _READINGS = dict(
     得字 de zì, “得” “ de ”, 项目的 xiàng mù de, 的准则 de zhǔn zé,
     子 zǐ, 句子 jù zi, 面子 miàn zi, 叶子 yè zi, 驴子 lǘ zi, 例子 lì zi, 孩子 hái zi, 样子 yàng zi, 儿子 ér zi,
     鼻子 bí zi, 嗓子 sǎng zi
-    """.split(",")
-)
+""")
 # The same for traditional forms.
-_TRADITIONAL = dict(
-    entry.split()
-    for entry in """
-    系词 繫詞, 系动 繫動, 递系 遞繫, 关系 關係, 音系 音系, 语系 語系, 体系 體系, 复声 複聲, 复指 複指, 复合 複合, 合并 合併,
-    制图 製圖, 和制 和製, 借词 借詞, 转注 轉注, 前向 前向, 侗台 侗台, 台语 台語
-    """.split(",")
-)
+_TRADITIONAL = _table("""
+    系词 繫詞, 系动 繫動, 递系 遞繫, 关系 關係, 音系 音系, 语系 語系, 体系 體系, 复声 複聲, 复指 複指, 复合 複合,
+    合并 合併, 制图 製圖, 和制 和製, 借词 借詞, 转注 轉注, 前向 前向, 侗台 侗台, 台语 台語
+""")
 _TONES = {"\u0304": "1", "\u0301": "2", "\u030c": "3", "\u0300": "4"}
 _SYLLABLE = re.compile("[a-z\u0300-\u036f]+[1-5]?")
 

@@ -64,7 +64,7 @@ def offers(
 ) -> dict[int, list[Offer]]:
     """Each concept's best sentences, from one corpus or from all that the person may see."""
     candidates: dict[int, list[Ranked]] = defaultdict(list)
-    for corpus in _corpora(user, corpus_id):
+    for corpus in _corpora(records, user, corpus_id):
         index, rows = places.rows_in(corpus, records)
         for pk, record in records.items():
             candidates[pk] += defining_sentences.ranked(index, record, rows[pk], 2 * most)
@@ -122,6 +122,9 @@ def change(concept_id: int, user: User, *, add: Sequence[Passage], remove: Seque
     raise Http404
 
 
-def _corpora(user: User | None, corpus_id: int | None) -> Iterable[int]:
+def _corpora(records: Mapping[int, ConceptRecord], user: User | None, corpus_id: int | None) -> Iterable[int]:
+    if len(records) == 1 and corpus_id is None:  # an edit page should not read corpora that lack its terms
+        return places.corpora_offering(next(iter(records.values())), concordance.visible_pairs(user))
     visible = access.corpora_of(user) if user else Corpus.objects.all()
-    return (visible if corpus_id is None else visible.filter(pk=corpus_id)).order_by("pk").values_list("pk", flat=True)
+    wanted = visible if corpus_id is None else visible.filter(pk=corpus_id)
+    return wanted.order_by("pk").values_list("pk", flat=True) if records else ()

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
 from mcgnn.core.glossary import Entry
 from mcgnn.core.pairs import SIDES, Side
@@ -25,6 +25,7 @@ from termbank.keys import term_key
 from termbank.models import Pair
 
 _MOST_TERMS_SEARCHED = 200
+_MOST_PAIRS_READ = 800
 
 
 class Hit(NamedTuple):
@@ -78,17 +79,31 @@ def find(corpus_id: int, records: Mapping[int, ConceptRecord], *, doubtful: bool
 
 
 def among(record: ConceptRecord, pairs: QuerySet[Pair]) -> list[int]:
-    """The pairs that count for one concept, corpus by corpus. It reads only those that the search index offers."""
-    pairs = pairs.filter(aside=False)
-    if len(record.terms) <= _MOST_TERMS_SEARCHED:
-        pairs = search.pairs_with_any(pairs, [word for word in words_of(record) if _worth_searching(word, record)])
+    """The pairs that count for one concept, corpus by corpus. `pairs` are those of whole corpora.
+
+    For all but a frequent term it reads only what the search index offers, so that looking a term up is always quick.
+    """
     found = []
-    for corpus_id in pairs.order_by("corpus").values_list("corpus", flat=True).distinct():
-        own = pairs.filter(corpus=corpus_id)
-        index = TextIndex(own)
-        index.look_for(words_of(record))
-        found += [index.ids[row] for row in counted_rows(index, record, _turned_down(own, index))]
+    for corpus_id, count in corpora_offering(record, pairs).items():
+        if count > _MOST_PAIRS_READ:
+            found += pair_ids(corpus_id, {0: record})[0]
+        else:
+            own = _offered(record, pairs).filter(corpus=corpus_id)
+            index = TextIndex(own)
+            index.look_for(words_of(record))
+            found += [index.ids[row] for row in counted_rows(index, record, _turned_down(own, index))]
     return found
+
+
+def corpora_offering(record: ConceptRecord, pairs: QuerySet[Pair]) -> dict[int, int]:
+    """The corpora in which a concept may occur, each with the most places that it can have there."""
+    return dict(_offered(record, pairs).order_by("corpus").values_list("corpus").annotate(count=Count("pk")))
+
+
+def _offered(record: ConceptRecord, pairs: QuerySet[Pair]) -> QuerySet[Pair]:
+    words = [word for word in words_of(record) if _worth_searching(word, record)]
+    pairs = pairs.filter(aside=False)
+    return search.pairs_with_any(pairs, words) if len(words) <= _MOST_TERMS_SEARCHED else pairs
 
 
 def load_pairs(ids: Sequence[int]) -> list[Pair]:

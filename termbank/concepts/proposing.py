@@ -5,7 +5,7 @@ joins concepts, so a loose translation cannot.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Exists, Min, OuterRef, QuerySet, prefetch_related_objects
@@ -15,6 +15,7 @@ from mcgnn.text.folding import citation_form
 from termbank.annotations import term_columns
 from termbank.concepts import evidence, storage
 from termbank.concepts.rules import MAX_TERM
+from termbank.db.bulk import chunks
 from termbank.db.transactions import in_turns
 from termbank.formats.terms.records import PREFERRED, PROPOSED, ConceptRecord, TermRecord
 from termbank.keys import term_key
@@ -42,16 +43,26 @@ def follow_revisions(revisions: Sequence[Revision]) -> None:
 
 def follow_pairs(pairs: QuerySet[Pair]) -> None:
     """Propose concepts for the links of pairs that have become visible. It is safe to repeat."""
-    links = Link.stored.filter(pair__in=pairs)
-    for chunk in in_turns(_tally(links).items()):
+    tally = _tally(Link.stored.filter(pair__in=pairs))
+
+    def drafted() -> Iterator[tuple[Couple, ConceptRecord | None]]:
+        """Counting spellings and guessing pinyin are slow, so they are done between the turns."""
+        for couples in chunks(tally):
+            records = _drafts([couple for couple, found in _holders(couples).items() if not found])
+            yield from ((couple, records.get(couple)) for couple in couples)
+
+    for step in in_turns(drafted()):
         with storage.writing():
-            _follow(dict(chunk), doubted=())
+            # An undo or a deletion may have come in between.
+            standing = set(_proposing([couple for couple, _record in step]).values_list("zh_key", "en_key").distinct())
+            ready = {couple: record for couple, record in step if record and couple in standing}
+            _follow({couple: tally[couple] for couple, _record in step}, doubted=(), drafts=ready)
 
 
 def follow_couples(couples: Collection[Couple]) -> None:
     """Propose concepts for the links of couples that a concept has let go. The caller holds `writing()`."""
     if couples:
-        _propose([couple for couple, found in _holders(couples).items() if not found])
+        _propose([couple for couple, found in _holders(couples).items() if not found], {})
 
 
 def give_way(couples: Collection[Couple]) -> None:
@@ -100,9 +111,13 @@ def _evidence(couples: Collection[Couple]) -> QuerySet[Link]:
     return Link.objects.filter(zh_key__in={zh for zh, _en in couples}, en_key__in={en for _zh, en in couples})
 
 
-def _follow(confirmed: Mapping[Couple, Counter[str]], doubted: Collection[Couple]) -> None:
+def _follow(
+    confirmed: Mapping[Couple, Counter[str]],
+    doubted: Collection[Couple],
+    drafts: Mapping[Couple, ConceptRecord] | None = None,
+) -> None:
     holders = _holders({*confirmed, *doubted})
-    _propose([couple for couple in confirmed if not holders[couple]])
+    _propose([couple for couple in confirmed if not holders[couple]], drafts or {})
     # Counting a frequent term's links is slow, so it is done only where the outcome can change.
     unsettled = [
         (couple, holder)
@@ -138,14 +153,26 @@ def _terms_with(keys: Collection[str]) -> QuerySet[Term, tuple[Any, ...]]:
     )
 
 
-def _propose(couples: list[Couple]) -> None:
+def _proposing(couples: Collection[Couple]) -> QuerySet[Link]:
+    deleted = DeletedCouple.objects.filter(zh_key=OuterRef("zh_key"), en_key=OuterRef("en_key"))
+    return _evidence(couples).exclude(Exists(deleted))
+
+
+def _propose(couples: list[Couple], drafts: Mapping[Couple, ConceptRecord]) -> None:
+    drafts = {**drafts, **_drafts([couple for couple in couples if couple not in drafts])}
+    if records := [drafts[couple] for couple in couples if couple in drafts]:
+        storage.insert(records, automatic=True)
+        storage.note_changed((term.language, term.text) for record in records for term in record.terms)
+
+
+def _drafts(couples: list[Couple]) -> dict[Couple, ConceptRecord]:
+    """Each in the spelling and the category that its links have most often."""
     if not couples:
-        return
+        return {}
     seen: dict[Couple, tuple[Counter[str], Counter[str], Counter[str]]] = {
         couple: (Counter(), Counter(), Counter()) for couple in couples
     }
-    deleted = DeletedCouple.objects.filter(zh_key=OuterRef("zh_key"), en_key=OuterRef("en_key"))
-    rows = _evidence(couples).exclude(Exists(deleted)).values_list("zh_key", "en_key", "zh_text", "en_text", "category")
+    rows = _proposing(couples).values_list("zh_key", "en_key", "zh_text", "en_text", "category")
     for zh_key, en_key, *values, count in rows.annotate(count=Count("pk")):
         for counter, value in zip(seen.get((zh_key, en_key), ()), values, strict=False):
             counter[value] += count
@@ -154,8 +181,8 @@ def _propose(couples: list[Couple]) -> None:
         key__in={term_key("en", text) for text in capitalised}, text__in=capitalised, start__gt=0
     )
     names = set(inside.values_list("key", flat=True).distinct())  # no start of a sentence explains their capital
-    records = [
-        ConceptRecord(
+    records = {
+        couple: ConceptRecord(
             terms=(
                 TermRecord("zh", " ".join(zh.most_common(1)[0][0].split()), PREFERRED),
                 TermRecord("en", citation_form(en, is_name=couple[1] in names), PREFERRED),
@@ -165,6 +192,5 @@ def _propose(couples: list[Couple]) -> None:
         )
         for couple, (zh, en, categories) in seen.items()
         if categories and max(map(len, [*zh, *en])) <= MAX_TERM
-    ]
-    storage.insert(records, automatic=True)
-    storage.note_changed((term.language, term.text) for record in records for term in record.terms)
+    }
+    return {couple: storage.completed(record) for couple, record in records.items()}

@@ -130,7 +130,7 @@ def test_a_concept_with_500_narrower_ones_122_terms_and_long_texts_can_be_saved(
     concept = add("|".join(f"字{n}" for n in range(121)), "sign", relations=narrower, definitions=(definition,))
     before = editing.get(concept)
     address = reverse("concept-edit", args=[concept])
-    data = {name: str(value).replace("\n", "\r\n") for name, value in form_data(editor.get(address)).items()}
+    data = form_data(editor.get(address), **{"definitions-0-text": definition.text.replace("\n", "\r\n")})
     with CaptureQueriesContext(connection) as queries:
         assert editor.post(address, {**data, "unrelate": narrower[0][1]}).status_code == 302
     after = editing.get(concept)

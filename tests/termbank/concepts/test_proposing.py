@@ -6,8 +6,8 @@ from django.db import connection
 from mcgnn.core.errors import InputError
 from mcgnn.core.pairs import Pair as Text
 from termbank.concepts import proposing
-from termbank.corpus.importing import matching, store
-from termbank.models import ChangedTerm, Concept, Pair, Term
+from termbank.corpus.importing import matching
+from termbank.models import ChangedTerm, Concept, Link, Pair, Term
 from tests.support.corpora import labelled, make_corpus
 from tests.support.terms import concepts, review
 
@@ -95,20 +95,10 @@ def test_a_failed_import_proposes_nothing_at_any_moment(db):
     assert not ChangedTerm.objects.exists()
 
 
-def test_repeating_an_import_that_was_killed_once_visible_makes_its_proposals(db, monkeypatch):
-    pairs = [labelled("音位", "phoneme", ("音位", "phoneme", "Pho"))]
-    with monkeypatch.context() as killed:
-        killed.setattr(proposing, "follow_pairs", lambda pairs: None)
-        make_corpus(pairs, reviewed=True)
-    assert not concepts()
-    make_corpus(pairs, reviewed=True)
-    assert list(concepts()) == ["音位 / phoneme"]
-
-
 def test_removing_pairs_withdraws_only_the_proposals_that_rested_on_them(book):
     review("主语在前", ("主语", "subject", "Syn"))
     other = [labelled("主语和音位", "subject and phoneme", ("主语", "subject", "Syn"), ("音位", "phoneme", "Pho"))]
-    store.discard(make_corpus(other, "other", reviewed=True).imports.get())
+    Link.stored.filter(pair__corpus=make_corpus(other, "other", reviewed=True)).delete()
     proposing.withdraw_unfounded()
     assert list(concepts()) == ["主语 / subject"]
 

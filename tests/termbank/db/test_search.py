@@ -3,7 +3,6 @@ from django.db import connection, models
 
 from mcgnn.core.pairs import Pair as Text
 from termbank.concepts import browsing
-from termbank.corpus.importing import store
 from termbank.db import search
 from termbank.formats.terms.records import TermRecord
 from termbank.keys import term_key
@@ -124,7 +123,7 @@ def test_pairs_are_found_by_one_character_or_the_start_of_a_word(db, text, expec
 
 
 def test_removed_pairs_leave_the_index(db):
-    store.discard(make_corpus([Text("声母", "initial")]).imports.get())
+    Pair.stored.filter(corpus=make_corpus([Text("声母", "initial")])).delete()
     make_corpus([Text("韵母", "final")], "other")
     assert not search.pairs_containing(Pair.stored.all(), "声母").exists()
 
