@@ -67,6 +67,6 @@ def correct(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("termbank", "0014_known_supplies")]
+    dependencies = [("termbank", "0015_revision_seconds")]
 
     operations = [migrations.RunPython(correct, migrations.RunPython.noop)]
