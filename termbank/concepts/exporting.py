@@ -10,9 +10,10 @@ from django.db.models import QuerySet
 from django.http import FileResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from mcgnn.core.errors import UserError
+from mcgnn.core.progress import Progress, silent
 from termbank import taxonomy
 from termbank.concepts import browsing, definitions, drafts, rules, storage
 from termbank.concepts.importing import categories
@@ -25,6 +26,8 @@ from termbank.formats.printing import document, glossary
 from termbank.formats.terms import table_writer, tbx_writer
 from termbank.formats.terms.records import APPROVED, ConceptRecord, Exported
 from termbank.models import Category, Classification, Concept, Corpus, User
+
+CHUNK = 500
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,11 @@ class Selection:
     @property
     def corpus_id(self) -> int | None:
         return self.corpus.pk if self.corpus else None
+
+    @property
+    def stem(self) -> str:
+        """Of the file's name."""
+        return "starter-model-written" if self.starter else self.corpus.name if self.corpus else "termbase"
 
 
 @dataclass(frozen=True)
@@ -120,15 +128,17 @@ FORMATS = {
 }
 
 
-def write(format_name: str, out: IO[bytes], selection: Selection, user: User | None) -> list[str]:
+def write(
+    format_name: str, out: IO[bytes], selection: Selection, user: User | None, progress: Progress = silent
+) -> list[str]:
     """Returns what to tell the user. With nothing to export, a `UserError` says why."""
-    kind, notes = _format(format_name), Notes()
+    kind, notes = format_named(format_name), Notes()
     if selection.starter and selection.corpus:
         raise UserError(_("The starter glossary belongs to no corpus. Choose one or the other."))
     with snapshot():
         if selection.category and not taxonomy.load().code_for(selection.category):
             raise UserError(_("There is no category %(name)r.") % {"name": selection.category})
-        contents = _starter(selection) if selection.starter else _termbase(selection, user)
+        contents = _starter(selection) if selection.starter else _termbase(selection, user, progress)
         if not contents.uids:
             raise UserError(_why_empty(selection, user))
         kind.write(contents, out, notes)
@@ -138,14 +148,19 @@ def write(format_name: str, out: IO[bytes], selection: Selection, user: User | N
 
 
 def download(format_name: str, selection: Selection, user: User) -> tuple[FileResponse, list[str]]:
-    stem = "starter-model-written" if selection.starter else selection.corpus.name if selection.corpus else "termbase"
-    return downloads.download(stem, _format(format_name), lambda out: write(format_name, out, selection, user))
+    writer = partial(write, format_name, selection=selection, user=user)
+    return downloads.download(selection.stem, format_named(format_name), writer)
 
 
-def _format(name: str) -> Format:
+def format_named(name: str) -> Format:
     if name not in FORMATS:
         raise UserError(_("The formats are: %(names)s.") % {"names": ", ".join(FORMATS)})
     return FORMATS[name]
+
+
+def chosen(selection: Selection, user: User | None) -> QuerySet[Concept]:
+    found = _found(selection, user)
+    return found if selection.every_state else found.filter(state=APPROVED)
 
 
 def _found(selection: Selection, user: User | None) -> QuerySet[Concept]:
@@ -153,14 +168,14 @@ def _found(selection: Selection, user: User | None) -> QuerySet[Concept]:
     return browsing.find(user, category=selection.category, corpus=selection.corpus_id)
 
 
-def _termbase(selection: Selection, user: User | None) -> Contents:
-    found = _found(selection, user)
-    found = found if selection.every_state else found.filter(state=APPROVED)
+def _termbase(selection: Selection, user: User | None, progress: Progress) -> Contents:
+    found = chosen(selection, user)
     uids = dict(found.values_list("pk", "uid"))
     codes = Classification.objects.filter(concept__in=found.order_by().values("pk")).values_list("category", flat=True)
 
     def concepts() -> Iterator[Exported]:
-        for chunk in chunks(uids, 500):
+        for number, chunk in enumerate(chunks(uids, CHUNK)):
+            progress(gettext_noop("Writing"), number * CHUNK, len(uids))
             rows = browsing.rows(chunk, user, selection.corpus_id)
             records = {row.pk: row.record for row in rows}
             added = definitions.for_export(records, user, selection.corpus_id, contexts=selection.contexts)

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from mcgnn.core.errors import UserError
 from termbank import taxonomy
-from termbank.concepts import browsing, exporting, importing, storage
+from termbank.concepts import browsing, export_jobs, exporting, importing, storage
 from termbank.concepts.importing import categories, undo
 from termbank.files import uploads
 from termbank.formats.terms.entries import Choices
@@ -88,6 +88,8 @@ def export(request: HttpRequest) -> HttpResponseBase:
             corpus=corpus,
         )
         try:
+            if export_jobs.is_long(selection, user):
+                return redirect("job", export_jobs.start(wanted.get("format", ""), selection, user).pk)
             response, (_count, *remarks) = exporting.download(wanted.get("format", ""), selection, user)
         except UserError as refusal:
             error = str(refusal)

@@ -10,6 +10,7 @@ from docx import Document
 
 from mcgnn.core.errors import UserError
 from mcgnn.core.pairs import Pair as Text
+from termbank.concepts import export_jobs
 from termbank.concepts.importing import jobs
 from termbank.models import Job, Role
 from termbank.taxonomy import editing as category_editing
@@ -86,3 +87,16 @@ def test_a_corpus_s_glossary_is_exported_for_its_members_and_retired_categories_
     client.force_login(make_user("mei", corpus=book, role=Role.VIEWER))
     assert list(rows_of(client.get(reverse("terms-export"), wanted).getvalue())) == ["声母"]
     assert "Phonology (retired)" in client.get(reverse("terms-export")).text
+
+
+@pytest.mark.django_db
+def test_a_long_export_is_a_job_that_keeps_the_file(client, administrator, monkeypatch):
+    monkeypatch.setattr(export_jobs, "AT_ONCE", 0)
+    book = make_corpus([Text("声母在前。", "The initial comes first.")])
+    add("声母", "initial")
+    add("语素", "morpheme")
+    client.force_login(administrator)
+    job = client.get(reverse("terms-export"), {"format": "csv", "corpus": book.pk}, follow=True).context["job"]
+    run_jobs()
+    job.refresh_from_db()
+    assert list(rows_of(client.get(job.result["download"]).getvalue())) == ["声母"]
