@@ -1,6 +1,5 @@
 """Renaming and deleting corpora and documents."""
 
-import uuid
 from dataclasses import dataclass
 
 from django.db import IntegrityError, transaction
@@ -17,7 +16,7 @@ from termbank.concepts import evidence, proposing
 from termbank.corpus import removing, revisions
 from termbank.corpus.corpora import clean_name, lock_for
 from termbank.corpus.importing import store
-from termbank.corpus.kinds import DELETE_CORPUS, DELETE_DOCUMENT, PURGE_CORPUS, PURGE_DOCUMENT
+from termbank.corpus.kinds import DELETE_CORPUS, DELETE_DOCUMENT, PURGE_DOCUMENT
 from termbank.db.transactions import in_turns, turn
 from termbank.jobs import follow_ups, queue
 from termbank.jobs.kinds import Outcome
@@ -109,7 +108,6 @@ def delete_document(document: Document, user: User) -> Job:
 
 
 def run_delete_corpus(run: Run, corpus_id: int) -> Outcome:
-    """One commit hides the corpus and frees its name. Its rows go afterwards, in turns."""
     if not (corpus := Corpus.objects.filter(pk=corpus_id).first()):
         return Outcome(_("It has already been deleted."))
     if (user := run.job.user) and access.role_in(user, corpus_id) != Role.ADMINISTRATOR:  # the role may have gone since
@@ -117,12 +115,10 @@ def run_delete_corpus(run: Run, corpus_id: int) -> Outcome:
     loss = loss_of(corpus)
     outcome = Outcome("\n".join([_("Deleted “%(name)s”.") % {"name": corpus.name}, *loss.lines()]))
     with follow_ups.afterwards(run) as owe, turn():
-        Corpus.stored.filter(pk=corpus_id).update(ready=False, deleted=True, name=uuid.uuid4().hex)
-        Import.objects.filter(corpus=corpus).update(complete=False)
         for job in Job.objects.filter(corpus=corpus, status__in=Job.ACTIVE):
             queue.cancel(job)
         audit.record(user, "corpus.delete", corpus, pairs=loss.pairs, reviewed=loss.reviewed)
-        owe(PURGE_CORPUS, corpus_id=corpus_id)
+        removing.drop_corpus(corpus_id, owe)
         run.confirm(outcome)
     return outcome
 
@@ -133,11 +129,11 @@ def purge_corpus(progress: Progress, corpus_id: int) -> None:
         with transaction.atomic():
             revisions.locked(step)  # or a save that is under way could add a row to a pair that goes
             Pair.stored.filter(pk__in=step).only("pk").delete()
-    for relation in Corpus._meta.get_fields(include_hidden=True):
-        # Any subject's table, which may be large. Documents restrict imports, and are few: both go with the corpus.
-        if isinstance(relation, ManyToOneRel) and relation.on_delete is CASCADE and relation.field.model is not Import:
-            rows = relation.field.model._base_manager.filter(**{relation.field.name: corpus_id})
-            for step in in_turns(list(rows.values_list("pk", flat=True))):
+    for relation in Corpus._meta.get_fields(include_hidden=True):  # other subjects' tables, which may be large
+        if isinstance(relation, ManyToOneRel) and relation.on_delete is CASCADE:
+            table = relation.field.model
+            rows = table._base_manager.filter(**{relation.field.name: corpus_id})
+            for step in in_turns([] if table in (Import, Document) else list(rows.values_list("pk", flat=True))):
                 rows.filter(pk__in=step).delete()
     with turn():
         Corpus.stored.filter(pk=corpus_id).delete()

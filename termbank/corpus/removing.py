@@ -1,5 +1,6 @@
-"""What undoing an import and deleting a document share: taking pairs out, and tidying up after them."""
+"""What undoing an import and deleting share: taking pairs out, and tidying up after them."""
 
+import uuid
 from collections.abc import Callable
 
 from django.db import transaction
@@ -9,10 +10,10 @@ from django.utils.translation import gettext_noop
 from mcgnn.core.progress import Progress
 from termbank.corpus import revisions
 from termbank.corpus.importing import supplies
-from termbank.corpus.kinds import AFTER_REMOVAL
+from termbank.corpus.kinds import AFTER_REMOVAL, PURGE_CORPUS
 from termbank.db.bulk import chunks
 from termbank.db.transactions import in_turns
-from termbank.models import Document, Import, Pair, Repair, User
+from termbank.models import Corpus, Document, Import, Job, Pair, Repair, User
 from termbank.models.corpus import PairSupply
 
 REMOVING = gettext_noop("Removing pairs")
@@ -45,6 +46,14 @@ def withdraw(
             removed += sum(pair.pk in going and not pair.superseded for pair in locked)
             owe(AFTER_REMOVAL, corpus_id=locked[0].corpus_id)
     return removed
+
+
+def drop_corpus(corpus_id: int, owe: Callable[..., None]) -> None:
+    """The caller's transaction hides it and frees its name. Its rows go afterwards, in turns."""
+    Corpus.stored.filter(pk=corpus_id).update(ready=False, deleted=True, name=uuid.uuid4().hex)
+    Import.objects.filter(corpus=corpus_id).update(complete=False)
+    Job.objects.filter(corpus=corpus_id).update(corpus=None)  # so that their owners can follow them to the end
+    owe(PURGE_CORPUS, corpus_id=corpus_id)
 
 
 def tidy(corpus_id: int, emptied: QuerySet[Import]) -> None:

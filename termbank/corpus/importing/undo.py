@@ -65,7 +65,9 @@ def run_undo(run: Run, import_id: int) -> Outcome:
         with turn():
             kept = Pair.objects.filter(origin=origin).count()
             audit.record(user, "corpus.undo_import", origin.corpus, source=origin.source, removed=removed, kept=kept)
-            url = corpus_url if _close(origin, user, kept) else home_url
+            if not (corpus_stays := _close(origin, user, kept)):
+                removing.drop_corpus(origin.corpus_id, owe)
+            url = corpus_url if corpus_stays else home_url
             lines = [_("Pairs removed: %(count)s") % {"count": f"{removed:,}"}]
             if shared:
                 lines.append(_("Pairs kept, as another import has them too: %(count)s") % {"count": f"{shared:,}"})
@@ -119,7 +121,4 @@ def _close(origin: Import, user: User | None, kept: int) -> bool:
     Import.objects.filter(pk=origin.pk).update(report={**origin.report, "undone": True, "kept": kept})
     removing.tidy(corpus.pk, corpus.imports.filter(report__has_key="undone"))
     others = (corpus.imports.all(), corpus.memberships.exclude(user=user), *_work_about(Corpus, corpus.pk))
-    if any(rows.exists() for rows in others):
-        return True
-    Corpus.stored.filter(pk=corpus.pk).delete()
-    return False
+    return any(rows.exists() for rows in others)

@@ -1,7 +1,9 @@
 import uuid
 
 import pytest
+from django.apps import apps
 from django.core.management import call_command
+from django.db.models import CASCADE, SET_NULL
 from django.urls import reverse
 
 from annotation.models import Flag
@@ -50,6 +52,12 @@ def test_the_command_says_what_would_go_and_then_deletes_just_that(book):
     assert [corpus.name for corpus in Corpus.stored.all()] == ["other"]
     assert (Pair.stored.count(), Revision.objects.count(), concepts()) == (1, 1, {"主语", "韵母"})
     assert not any(table.objects.exists() for table in (Flag, Repair, Membership))
+
+
+def test_no_table_can_hold_up_a_deletion():
+    own = {Corpus, Import, Document, Pair, Revision}
+    keys = [key for table in set(apps.get_models()) - own for key in table._meta.fields if key.related_model in own]
+    assert {key.remote_field.on_delete for key in keys} == {CASCADE, SET_NULL}
 
 
 def test_a_deletion_that_dies_half_way_has_freed_the_name_and_is_finished_later(book, monkeypatch):

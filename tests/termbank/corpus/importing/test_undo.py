@@ -108,6 +108,17 @@ def test_a_save_that_comes_while_the_undo_runs_keeps_its_pair(take_back, adminis
     assert (take_back(origin)["kept"], numbers()) == (1, [("a", 59)])
 
 
+def test_a_save_to_a_pair_that_has_gone_gets_a_clear_answer(take_back, administrator, client):
+    add("first.tsv", rows(1))
+    origin = add("a.tsv", rows(2))
+    url = f"/api/v1/pairs/{Pair.objects.latest('pk').pk}/revisions/"
+    take_back(origin)
+    add("b.tsv", rows(3))  # which must not get the id of the pair that went
+    client.force_login(administrator)
+    answer = client.post(url, {"base": None, "terms": []}, "application/json")
+    assert (answer.status_code, answer.json()["error"]["code"]) == (404, "gone")
+
+
 def test_a_cancelled_undo_still_withdraws_the_proposals_of_what_it_removed(administrator, monkeypatch):
     origin = add("a.jsonl", [RIGHT, *rows(*range(60))], reviewed=True)
     job, in_turns = undo.start(origin, administrator), removing.in_turns
