@@ -39,7 +39,7 @@ def afterwards(run: Run | None = None) -> Iterator[Callable[..., None]]:
     owed: list[int] = []
 
     def owe(follow_up: FollowUp, **arguments: Any) -> None:
-        owed.append(Debt.objects.create(name=follow_up.name, arguments=arguments, job=run and run.job).pk)
+        owed.append(Debt.objects.create(name=follow_up.name, arguments=arguments, job=run.job if run else None).pk)
 
     try:
         yield owe
