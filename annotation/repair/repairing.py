@@ -175,7 +175,7 @@ def _replace(user: User, action: str, seen: Sequence[Pair], drafts: Sequence[Dra
         new, carried = succession.succeed(old, drafts, change)
         ids = {"before": [pair.pk for pair in old], "after": [pair.pk for pair in new]}
         Repair.objects.create(corpus_id=corpus_id, user=user, action=action, **ids)
-        links_gone = bool(carried.lost_links or carried.lost_spans)
+        links_gone = bool(carried.lost_links or carried.lost_spans or carried.reworded)
         owe(AFTER_REPAIR, corpus_id=corpus_id, added=ids["after"], links_gone=links_gone)
     return Result(new, carried.lost_spans, carried.lost_links)
 

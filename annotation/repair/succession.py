@@ -122,7 +122,8 @@ def _inherited(old: Sequence[Annotation], drafts: Sequence[Draft]) -> tuple[list
     for draft, spans, rejected in zip(drafts, carried.spans, rejections, strict=True):
         states = [old[at].state for at in carrying.sources_of(draft)]
         may_link = len(states) > 1 and any(span.align_id is None for span in spans)
-        settled = not (carried.lost_spans or carried.lost_links or may_link or _new_characters(draft) > MAX_TYPO)
+        is_changed = carried.lost_spans or carried.lost_links or carried.reworded
+        settled = not (is_changed or may_link or _new_characters(draft) > MAX_TYPO)
         if settled and set(states) == {State.REVIEWED}:
             state = State.REVIEWED
         else:

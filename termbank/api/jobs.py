@@ -1,5 +1,7 @@
 """Background jobs."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 from django.http import FileResponse
 from django_filters import ChoiceFilter, FilterSet
@@ -24,6 +26,10 @@ class JobSerializer(serializers.ModelSerializer[Job]):
             *("message", "result", "log", "created", "started", "finished"),
         ]
         read_only_fields = fields
+
+    def to_representation(self, job: Job) -> dict[str, Any]:
+        shown = super().to_representation(job)
+        return {**shown, "result": {**job.result, "url": job.url}} if job.url else shown
 
 
 def accepted(job: Job) -> Response:

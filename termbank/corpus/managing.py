@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from django.db import IntegrityError, transaction
 from django.db.models import CASCADE, Exists, OuterRef, QuerySet
 from django.db.models.fields.reverse_related import ManyToOneRel
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from mcgnn.core.errors import InputError, UserError
@@ -147,7 +146,7 @@ def run_delete_document(run: Run, document_id: int) -> Outcome:
     store.clear_leftovers(document.corpus.name)
     loss, user = loss_of(document), run.job.user
     message = "\n".join([_("Deleted “%(name)s”.") % {"name": document.name}, *loss.lines()[1:]])
-    outcome = Outcome(message, {"url": reverse("manage", args=[document.corpus_id])})
+    outcome = Outcome(message, {"page": ["manage", document.corpus_id]})
     imports = {*Pair.stored.filter(document=document).values_list("origin", flat=True).distinct()}
     imports.update(_supplies_of(document).values_list("origin", flat=True).distinct())
     with follow_ups.afterwards(run) as owe, turn():

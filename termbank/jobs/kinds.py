@@ -54,6 +54,11 @@ FINISH = Kind("finish", gettext_noop("Finish interrupted work"), "termbank.jobs.
 
 @dataclass(frozen=True)
 class Outcome:
+    """The result may say where to go next: by `url`, or by `page`, a route's name and arguments.
+
+    The second spares a command the loading of every view, which is a twentieth of a large import.
+    """
+
     message: str
     result: Mapping[str, Any] = field(default_factory=dict)
 

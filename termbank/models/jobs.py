@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -68,6 +69,12 @@ class Job(models.Model):
         """Files that were refused are deleted, and others after a day. Trying again would be of no use."""
         upload = self.arguments.get("upload")
         return bool(upload) and not self.outcome and not Upload.objects.filter(pk=upload).exists()
+
+    @property
+    def url(self) -> str:
+        if "url" not in self.result and (page := self.result.get("page")):
+            return reverse(page[0], args=page[1:])
+        return str(self.result.get("url", ""))
 
     @property
     def time_left(self) -> timedelta | None:

@@ -6,7 +6,6 @@ from pathlib import PurePath
 from typing import Any
 
 from django.db.models import Max
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -61,13 +60,11 @@ def store(
         try:
             for source in sources:
                 writer.add(source)
-            writer.origin.report = asdict(writer.report)
-            reached = outcome(writer.origin) if run else None
             with turn():
                 writer.publish()
                 owe(AFTER_IMPORT, import_id=writer.origin.pk, unsettled=sorted(writer.unsettled))
                 if run:
-                    run.confirm(reached)
+                    run.confirm(outcome(writer.origin))
         except BaseException:
             clear_leftovers(name)  # not this import if its commit went through, and only the answer never came
             raise
@@ -90,7 +87,7 @@ def outcome(origin: Import) -> Outcome:
         lines.append(_("Pairs imported as reviewed: %(count)s") % {"count": f"{report['reviewed']:,}"})
     if report["labelled"]:
         lines.append(_("Known pairs that got this import's labels: %(count)s") % {"count": f"{report['labelled']:,}"})
-    result = {"url": reverse("corpus", args=[origin.corpus_id]), "corpus": origin.corpus_id, "import": origin.pk}
+    result = {"page": ["corpus", origin.corpus_id], "corpus": origin.corpus_id, "import": origin.pk}
     return Outcome("\n".join([*lines, *report["notes"]]), {**result, **report})
 
 
@@ -139,7 +136,7 @@ class _Writer:
 
     def publish(self) -> None:
         origin, corpus = self.origin, self.origin.corpus
-        origin.source, origin.complete = ", ".join(self.names), True
+        origin.source, origin.report, origin.complete = ", ".join(self.names), asdict(self.report), True
         origin.save()
         if not corpus.ready:
             corpus.ready = True

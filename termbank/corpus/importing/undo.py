@@ -5,7 +5,6 @@ from functools import partial
 
 from django.apps import apps
 from django.db.models import Exists, Model, OuterRef, Q, QuerySet
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from termbank import suggestions
@@ -61,19 +60,18 @@ def run_undo(run: Run, import_id: int) -> Outcome:
     with follow_ups.afterwards(run) as owe:
         removed = removing.withdraw(pairs, supplied, user, run.progress, owe, partial(_staying, origin.corpus_id))
         _withdraw_carried_labels(origin)
-        corpus_url, home_url = reverse("corpus", args=[origin.corpus_id]), reverse("home")
         with turn():
             kept = Pair.objects.filter(origin=origin).count()
             audit.record(user, "corpus.undo_import", origin.corpus, source=origin.source, removed=removed, kept=kept)
             if not (corpus_stays := _close(origin, user, kept)):
                 removing.drop_corpus(origin.corpus_id, owe)
-            url = corpus_url if corpus_stays else home_url
+            page = ["corpus", origin.corpus_id] if corpus_stays else ["home"]
             lines = [_("Pairs removed: %(count)s") % {"count": f"{removed:,}"}]
             if shared:
                 lines.append(_("Pairs kept, as another import has them too: %(count)s") % {"count": f"{shared:,}"})
             if kept:
                 lines.append(_("Pairs kept, as someone has worked on them: %(count)s") % {"count": f"{kept:,}"})
-            outcome = Outcome("\n".join(lines), {"url": url, "removed": removed, "shared": shared, "kept": kept})
+            outcome = Outcome("\n".join(lines), {"page": page, "removed": removed, "shared": shared, "kept": kept})
             run.confirm(outcome)
     return outcome
 

@@ -75,6 +75,13 @@ def test_a_citation_follows_its_sentence_through_a_merge_a_split_and_their_undoi
         assert is_cited()
 
 
+def test_a_term_that_a_correction_turns_into_another_is_to_be_reviewed_again(administrator):
+    make_corpus(RECORDS[:1], reviewed=True)
+    [pair] = repairing.correct(administrator, rows()[0], {"zh": "主题语在前。", "en": RECORDS[0].en}).pairs
+    assert (pair.state, Link.objects.get().zh_text) == ("partly_reviewed", "主题语")
+    assert not Concept.objects.filter(terms__text="主语").exists()
+
+
 def test_emphasis_stays_on_its_words(administrator):
     extras = [{"emphasis": [["en", 2, 9], ["en", 13, 18], "junk"], "page": "7"}, {"emphasis": [["zh", 0, 2]]}]
     make_corpus([core.Pair(record.zh, record.en, extra=extra) for record, extra in zip(RECORDS, extras, strict=False)])

@@ -118,6 +118,14 @@ def test_a_worker_pays_what_a_killed_request_owed_but_does_not_keep_trying(monke
     assert not Debt.objects.exists()
 
 
+def test_a_finished_import_leads_to_its_corpus(client, administrator):
+    client.force_login(administrator)
+    job = imported({"a.jsonl": FILE})
+    url = reverse("corpus", args=[job.result["corpus"]])
+    assert f'href="{url}">Open' in client.get(reverse("job", args=[job.pk])).text
+    assert client.get(reverse("api-job-detail", args=[job.pk])).json()["result"]["url"] == url
+
+
 def test_try_again_is_offered_only_while_the_files_are_there(client, administrator):
     client.force_login(administrator)
     queue.cancel(cancelled := reading.start(upload({"a.jsonl": FILE}), reading.Choices("book")))
