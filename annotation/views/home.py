@@ -7,10 +7,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from annotation.repair import repairing
 from annotation.suggesters import preannotation
+from annotation.terms import rows
 from annotation.training.kinds import RETRAIN
 from mcgnn import downloads
 from termbank.corpus import corpora, demo
+from termbank.deliverables import steps
 from termbank.jobs import queue, visibility
 from termbank.models import Document, Job, Role, User
 from termbank.people import access, accounts
@@ -24,9 +27,9 @@ def home(request: HttpRequest) -> HttpResponse:
         return redirect_to_login(request.path)
     user = access.user_of(request)
     mine = list(access.corpora_of(user))
-    tallies = corpora.progress(mine)
+    tallies, accepted = corpora.progress(mine), steps.accepted_in(mine)
     context = {
-        "corpora": [(corpus, tallies[corpus.pk]) for corpus in mine],
+        "corpora": [(corpus, tallies[corpus.pk], accepted.get(corpus.pk, 0)) for corpus in mine],
         "jobs": visibility.visible_to(user).filter(status__in=Job.ACTIVE)[:5],
         **_first_model(user),
     }
@@ -38,9 +41,15 @@ def corpus_page(request: HttpRequest, corpus_id: int) -> HttpResponse:
     corpus = access.get_corpus(user, corpus_id)
     tallies = corpora.progress([corpus], by="document")
     page = Paginator(Document.objects.filter(corpus=corpus), 50).get_page(request.GET.get("page"))
+    tally, standing = corpora.progress([corpus])[corpus.pk], steps.standing(corpus_id)
     context = {
         "corpus": corpus,
-        "tally": corpora.progress([corpus])[corpus.pk],
+        "tally": tally,
+        "pairs": tally.total + tally.aside,
+        "doubtful_pairs": repairing.doubtful(corpus_id).count(),
+        "terms": rows.counts(corpus),
+        "standing": standing,
+        "next": standing.next_step if tally.total + tally.aside else "import",
         "page": page,
         "documents": [(document, tallies[document.pk]) for document in page],
         "jobs": visibility.visible_to(user).filter(corpus=corpus, status__in=Job.ACTIVE)[:5],

@@ -27,7 +27,7 @@ COLUMNS = {
 }
 USUAL_COLUMNS = ("zh", "pinyin", "en", "definition")
 
-_WIDTHS = {"zh": 3, "pinyin": 3, "en": 3.6, "category": 2.6, "note": 5}  # any other holds sentences
+_WIDTHS = {"zh": 3, "pinyin": 3, "en": 4.2, "category": 2.6, "note": 5}  # any other holds sentences
 _SENTENCES_WIDTH, _PORTRAIT_WIDTH = 10, 23
 
 COLUMN_HEAD = Style("Glossary Column Head", 9.5, bold=True)

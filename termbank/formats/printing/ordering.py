@@ -29,7 +29,7 @@ def sort_key(term: TermRecord) -> tuple[str, ...]:
         characters = re.findall("[A-Za-z]+|\\w", term.text)
         syllables = [letters + tone for letters, tone in chinese.syllables_of(pinyin)]
         if syllables:
-            return (*map("".join, zip(syllables, characters + [""] * len(syllables), strict=False)), term.text)
+            return (*map("".join, zip(syllables, characters + [""] * len(syllables), strict=False)), "", term.text)
     plain = "".join(one for one in unicodedata.normalize("NFKD", term.text) if not unicodedata.combining(one))
     return (*re.findall(r"\w+", plain.casefold()), "", term.text)
 
