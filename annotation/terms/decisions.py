@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from annotation.models import Batch
 from annotation.terms import batches
+from annotation.terms.grouping import is_abbreviation
 from annotation.terms.occurrences import Term
 from mcgnn.core.errors import InputError
 from mcgnn.core.pairs import SIDES, State
@@ -18,7 +19,7 @@ from termbank import suggestions
 from termbank.concepts import accepting, storage
 from termbank.corpus import revisions
 from termbank.db.transactions import in_turns
-from termbank.formats.terms.records import TermRecord
+from termbank.formats.terms.records import ABBREVIATION, TermRecord
 from termbank.keys import term_key
 from termbank.models import Candidate, Concept, Link, Pair, Role, User
 from termbank.models.decisions import Decision, Verdict
@@ -37,8 +38,12 @@ def verdicts_in(corpus_id: int | None) -> QuerySet[Verdict]:
 
 
 def terms_of(decision: Decision) -> list[TermRecord]:
-    heads = [TermRecord(side, text) for side, text in zip(SIDES, (decision.zh, decision.en), strict=True) if text]
-    return heads + [TermRecord(term["side"], term["text"], kind=term["kind"]) for term in decision.others]
+    heads = [{"side": "zh", "text": decision.zh, "kind": ""}, {"side": "en", "text": decision.en, "kind": ""}]
+    return [
+        TermRecord(term["side"], term["text"], kind=ABBREVIATION if is_abbreviation(term["text"]) else term["kind"])
+        for term in (*heads, *decision.others)
+        if term["text"]
+    ]
 
 
 def accept(decision: Decision, offered: Collection[Keys] = (), unticked: batches.Places | None = None) -> Decision:

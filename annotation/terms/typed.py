@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from django.db.models import F
 from django.utils.translation import gettext as _
 
 from annotation.terms import decisions, describing, ranking, rows
@@ -38,13 +39,7 @@ def rows_for(corpus: Corpus, user: User, lines: Iterable[str]) -> list[Row]:
 
 
 def _row(corpus: Corpus, user: User, texts: dict[Side, str]) -> Row:
-    options = [texts]
-    if len(texts) == 1:
-        [(side, text)] = texts.items()
-        other: Side = "en" if side == "zh" else "zh"
-        found = ranking.equivalents(corpus, side, text)[:EQUIVALENTS]
-        options = [{**texts, other: equivalent.text} for equivalent in found] or options
-    wanted = [(option.get("zh", ""), option.get("en", "")) for option in options]
+    wanted = [(option.get("zh", ""), option.get("en", "")) for option in _options(corpus, texts)]
     keys = dict(zip(("zh_key", "en_key"), decisions.keys_of(*wanted[0]), strict=True))
     verdicts = decisions.verdicts_in(corpus.pk).filter(**keys).exclude(kind=Verdict.Kind.LEFT_OUT)
     if made := Decision.objects.filter(pk__in=verdicts.values("decision")).order_by("action", "-pk").first():
@@ -54,6 +49,18 @@ def _row(corpus: Corpus, user: User, texts: dict[Side, str]) -> Row:
         return describing.offered(groups)[0]
     pairs = [rows.unlisted(corpus, zh, en, category=listed.category if listed else "") for zh, en in wanted]
     return describing.offered([rows.Group(pairs, [])])[0]
+
+
+def _options(corpus: Corpus, texts: dict[Side, str]) -> list[dict[Side, str]]:
+    """The term with each likely counterpart. The ranked list is asked first, since that is many times quicker."""
+    if len(texts) == 2:
+        return [texts]
+    [(side, text)] = texts.items()
+    other: Side = "en" if side == "zh" else "zh"
+    heads = ranking.rows(corpus).filter(**{f"{side}_key": term_key(side, text)}, row=F("rank"), one_sided="")
+    found = list(heads.exclude(**{other: ""}).values_list(other, flat=True)[:1])
+    found = found or [equivalent.text for equivalent in ranking.equivalents(corpus, side, text)[:EQUIVALENTS]]
+    return [{**texts, other: counterpart} for counterpart in found] or [texts]
 
 
 def _side(text: str) -> Side:

@@ -33,7 +33,7 @@ def terms(request: HttpRequest, corpus_id: int) -> HttpResponse:
     context = {
         "corpus": corpus,
         "config": config,
-        "looking": job is not None,
+        "looking": job and job.is_active,
         "job": job and visibility.visible_to(user).filter(pk=job.pk).first(),
         "hides_pairs": blind.is_in_use(blind.policy_of(corpus_id))
         and Pair.objects.filter(blind.awaiting(), corpus=corpus).exists(),

@@ -49,6 +49,7 @@ STRINGS = (
     _("No row matches these filters."),
     _("The terms appear here as soon as they have been found."),
     _("Nothing is left to decide. If a term is missing, add it."),
+    _("No terms are on offer. Add those that you know of."),
     _("Your login has expired. Your work is kept in this browser and sent once you log in as {name}."),
     _("This browser refuses to store your work. Keep the page open until all is saved."),
     _("The server is not answering. Go on: your work is kept in this browser and sent when it is back."),

@@ -113,19 +113,28 @@ const KEYS = {
   Escape: (desk) => desk.set({ selected: new Set() }),
 };
 
+const CONTROLS = "select, button, a, input[type=checkbox]";
+
 /** @param {Desk} desk */
 export function listen(desk) {
+  /** @type {Element | null} The control that the pointer last used. */
+  let pointed = null;
   let tabbed = false;
-  document.addEventListener("pointerdown", () => {
+  document.addEventListener("pointerdown", (event) => {
+    const target = /** @type {HTMLElement} */ (event.target);
     desk.touched = true;
+    pointed = target.closest(CONTROLS);
     tabbed = false;
+    // The page's buttons take no focus, so a field would keep it, and with it a text that is not yet in the row.
+    const field = document.activeElement;
+    if (field instanceof HTMLInputElement && field !== target) field.blur();
   });
   document.addEventListener("keydown", (event) => {
     const target = /** @type {HTMLElement} */ (event.target);
     tabbed ||= event.key === "Tab";
-    // A menu or button keeps the focus after use. It gets the arrows and Enter only if the editor tabbed to it.
-    const isControl = target.matches("select, button, summary, a, input[type=checkbox]");
-    const yields = isControl && event.key !== "Tab" && (!tabbed || /^(\S|Escape)$/.test(event.key));
+    // A menu or button keeps the focus after use. It gets the arrows and Enter only if the keyboard led to it.
+    const wasUsed = !tabbed && (target === pointed || target.matches("select, input"));
+    const yields = target.matches(CONTROLS) && (wasUsed || /^(\S|Escape)$/.test(event.key));
     const { key: name, keyCode, isComposing, ctrlKey, metaKey, altKey, shiftKey } = event;
     const modifiers = { keyCode, isComposing, ctrlKey, metaKey, altKey, shiftKey };
     const key = keyOf({ key: name, ...modifiers, target: yields ? document.body : target });

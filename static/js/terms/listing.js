@@ -2,7 +2,7 @@
 
 import { call, config } from "../editor/api.js";
 import { Shelf } from "../editor/shelf.js";
-import { begin, idOf } from "./rows.js";
+import { begin, headwords, idOf } from "./rows.js";
 
 /** @typedef {import("./rows.js").Row} Row */
 
@@ -99,17 +99,30 @@ export class Typed {
       for (let at = 0; at < lines.length; at += LINES) {
         const asked = lines.slice(at, at + LINES);
         this.waiting = lines.length - at;
-        const found = await call("GET", `${PATH}lookup/`, asked.map((line) => ["line", line]), { timeout: 120_000 });
+        const answer = await call("GET", `${PATH}lookup/`, asked.map((line) => ["line", line]), { timeout: 120_000 });
         /** @type {Row[]} */
-        const rows = found.map((/** @type {Row} */ row) => begin({ ...row, typed: true }));
-        rows.forEach((row, index) => {
-          this.#lines.set(row.id, [...(this.#lines.get(row.id) ?? []), asked[index]]);
+        const rows = answer.map((/** @type {Row} */ row) => begin({ ...row, typed: true }));
+        const found = rows.map((row, index) => withCounterpart(row, asked[index]));
+        this.#shelf.put(config.corpus, [...new Set(this.lines.map((line) => found[asked.indexOf(line)] ?? line))]);
+        for (const [index, row] of rows.entries()) {
+          this.#lines.set(row.id, [...(this.#lines.get(row.id) ?? []), found[index]]);
           if (row.decision) this.drop(row);
-        });
+        }
         onRows(rows);
       }
     } finally {
       this.waiting = 0;
     }
   }
+}
+
+/**
+ * The line with both headwords, so that a reload need not search for the counterpart again.
+ * @param {Row} row
+ * @param {string} line
+ */
+function withCounterpart(row, line) {
+  const { zh, en } = headwords(row);
+  const both = `${zh}\t${en}`;
+  return /\p{Script=Han}.*\t\P{Script=Han}+$/u.test(both) && both.length <= config.longestTerm ? both : line;
 }

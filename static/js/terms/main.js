@@ -23,7 +23,10 @@ function Empty({ desk }) {
   let text = t("No row matches these filters.");
   if (loading) text = t("Loading…");
   else if (isLooking && !desk.touched) text = t("The terms appear here as soon as they have been found.");
-  else if (filters.show === "open" && !filters.text && !filters.category) text = t("Nothing is left to decide. If a term is missing, add it.");
+  else if (filters.show === "open" && !filters.text && !filters.category) {
+    const hasBegun = desk.steps.length > 0 || desk.counts?.accepted;
+    text = hasBegun ? t("Nothing is left to decide. If a term is missing, add it.") : t("No terms are on offer. Add those that you know of.");
+  }
   return html`<p class="empty">${text}</p>`;
 }
 

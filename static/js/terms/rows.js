@@ -81,7 +81,7 @@ export const changed = (row, term, change) => ({
 export function respelt(row, term, text, source) {
   if (!text || text === term.text) return row;
   const terms = row.terms.map((each) => {
-    if (each === term) return { ...term, text, source, count: null, ticked: true, note: "", edited: true };
+    if (each === term) return { ...term, text, source, count: null, ticked: true, kind: "", note: "", edited: true };
     return each.side === term.side && each.key === term.key && each.note === "spelling" ? { ...each, ticked: false } : each;
   });
   return { ...row, terms, unticked: [] };

@@ -94,7 +94,7 @@ def test_a_row_says_why_and_gives_a_percentage_only_for_the_model(chen):
 
 def test_accepting_makes_one_approved_concept_and_what_was_unticked_does_not_return(chen):
     rank(chen.corpus, *VERB_PHRASE)
-    others = [{"side": "zh", "text": "动词词组"}, {"side": "en", "text": "VP", "kind": "abbreviation"}]
+    others = [{"side": "zh", "text": "动词词组"}, {"side": "en", "text": "VP"}]
     decision = decide(chen, "accept", "动词短语", "verb phrase", others=others, offered=rows(chen)[0]["pairs"])
     assert entries(chen.corpus) == [("approved", "动词短语", "动词词组", "verb phrase", "VP*")]
     rank(chen.corpus, *reversed(VERB_PHRASE), ("动词词组", "VP", 3), ("", "verb phrase", 2))  # after another import

@@ -132,7 +132,7 @@ def test_a_pasted_list_gets_counterparts_and_sentences_and_survives_a_reload(des
     desk.shows("没有的词")
     desk.page.get_by_role("button", name="Type the equivalent").click()
     desk.page.keyboard.insert_text("absent word")
-    desk.press("Enter", "Enter")
+    desk.page.get_by_role("button", name="Approve").click()
     desk.shows("动词短语 / verb phrase")
     desk.saved()
     assert entries(chen) == [("没有的词", "absent word"), ("语法功能", "grammatical function")]
