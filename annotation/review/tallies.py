@@ -21,9 +21,7 @@ class Tallies:
         self.batch = batch
         self.rows: list[Tally] = []
 
-    def add(
-        self, suggested: Iterable[Span], decided: Sequence[Span], model_version: str, pair_id: int | None = None
-    ) -> None:
+    def add(self, suggested: Iterable[Span], decided: Sequence[Span], model_version: str, pair_id: int) -> None:
         by_source: dict[str, list[Span]] = {}
         for group in groups_of(suggested):
             by_source.setdefault(group[0].source, []).extend(group)

@@ -91,6 +91,13 @@ def test_a_suggestion_counts_once_and_as_the_last_save_left_it(rui):
     assert (counts(), dashboard.pace(rui.corpus.pk)[-1][1]) == ([(1, 1, 0)], 1)
 
 
+def test_a_suggestion_that_a_batch_accepted_counts_as_rejected_once_a_reviewer_removes_it(rui):
+    model_suggests("p1", SUBJECT)
+    rui.decide("accept", *SUBJECT)
+    rui.save("p1")
+    assert dashboard.verdicts(rui.corpus.pk) == [dashboard.Verdicts("model", "1", 0, 0, 1)]
+
+
 def test_a_pair_with_more_than_5000_suggestions_can_be_saved_twice(db):
     count = 5001
     spans = [core.Span("zh", at, at + 1, "音", "Pho", at + 1) for at in range(count)]

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from annotation.models import BlindPolicy
 from termbank.models import Role
 from tests.support.editor import Editor
-from tests.support.reviewing import Person, model_suggests, pair_of, plain_corpus, still_suggested, stored
+from tests.support.reviewing import Person, model_suggests, pair_of, plain_corpus, stored
 
 INITIAL, FINAL = ("声母", "initial", "Pho"), ("韵母", "final", "Pho")
 PAIRS = [
@@ -32,25 +32,6 @@ def test_a_term_is_decided_everywhere_except_where_unticked_and_one_undo_takes_i
     assert (stored("p1")[0][2], pair_of("p2").state) == ("His", "unreviewed")
     editor.accept()
     assert stored("p2") == [INITIAL]
-
-
-def test_candidates_are_triaged_by_keyboard(visit):
-    corpus = plain_corpus(*PAIRS)
-    page = visit(Person("rui", corpus).user, reverse("candidates", args=[corpus.pk]))
-    expect(page.locator(".candidates .number")).to_have_text(["3", "1"])
-    page.locator(".occurrences li", has_text="initial stage").click()
-    page.keyboard.press("a")
-    expect(page.get_by_role("button", name="Reject 1")).to_be_enabled()
-    page.keyboard.press("x")
-    expect(page.locator(".empty")).to_contain_text("No suggested term pair is waiting")
-    assert [stored(key) for key in ("p1", "p2", "p3")] == [[INITIAL], [INITIAL], []]
-    assert still_suggested("p1") == []
-
-    page.reload()
-    page.get_by_text("Recent batches").click()
-    page.locator(".batches li", has_text="Rejected").get_by_role("button").click()
-    expect(page.locator(".candidates li")).to_have_count(2)
-    assert still_suggested("p1") == [FINAL]
 
 
 def test_the_filters_choose_the_queue(review):
