@@ -53,7 +53,7 @@ def test_each_role_reaches_its_routes_and_no_other_and_sees_only_its_sentences(w
                 with_sentences.add(route.name)
     assert wrong == []
     if person in VIEWER:
-        assert with_sentences >= {"pair", "reading", "concept", "consistency", "terms-export", "api-pair-list"}
+        assert with_sentences >= {"pair", "reading", "concept", "check", "terms-export", "api-pair-list"}
     else:
         assert with_sentences == set()
 

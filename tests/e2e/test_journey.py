@@ -77,6 +77,7 @@ def test_import_train_suggest_review_and_export(page, tmp_path):
         editor.accept()
         assert editor.text("zh") == fresh[1].zh
 
+        page.get_by_role("link", name="Dataset").click()
         page.get_by_role("link", name="Export").click()
         page.locator("[name=format][value=bio]").check()
         with page.expect_download() as download:
