@@ -1,6 +1,5 @@
 """An export that takes too long for a page, as a job that keeps the file."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -33,11 +32,11 @@ def start(format_name: str, selection: Selection, user: User) -> Job:
 
 def run_export(run: Run, format_name: str, selection: dict[str, Any], user_id: int) -> Outcome:
     user = User.objects.get(pk=user_id)
-    wanted = Selection(**{**selection, "corpus": None, "layout": Layout(**selection["layout"])})
-    if selection["corpus"]:
-        wanted = replace(wanted, corpus=access.corpora_of(user).filter(pk=selection["corpus"]).first())
-        if wanted.corpus is None:
-            raise UserError(_("This corpus is no longer there for you."))
+    corpus = access.corpora_of(user).filter(pk=selection["corpus"]).first()
+    if selection["corpus"] and corpus is None:
+        raise UserError(_("This corpus is no longer there for you."))
+    values: dict[str, Any] = {**selection, "corpus": corpus, "layout": Layout(**selection["layout"])}
+    wanted = Selection(**values)
     write = partial(exporting.write, format_name, selection=wanted, user=user, progress=run.progress)
     kind = exporting.format_named(format_name)
     result, lines = downloads.keep(run.job, wanted.stem, kind, write, corpus_id=wanted.corpus_id)
