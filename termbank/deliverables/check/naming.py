@@ -47,7 +47,7 @@ class Weights(NamedTuple):
     whole: float = 1.2  # no unexplained noun continues it
     alike: float = 2.5  # it shares characters or words with the usual rendering
     same_head: float = 1.0
-    length: float = -2.0  # times the logarithm of its ratio to the usual rendering's
+    length: float = -2.7  # times the logarithm of its ratio to the usual rendering's
     known: float = 4.0  # the starter glossary gives it for this term
     term: float = 1.0  # the starter glossary has it at all
     glossed: float = 4.0  # the term follows it in brackets
@@ -76,7 +76,7 @@ def named(
     offered: list[tuple[Use, list[Option]]] = []
     translations = {OTHER[gap.side] for gap in gaps}
     seen: Counter[tuple[Side, str]] = Counter()
-    for text, sentences, links in _aligned(texts, set(by_pair), progress) if gaps else ():
+    for text, sentences, links in _aligned(texts, dict(by_pair), progress) if gaps else ():
         for side in translations:
             seen.update({(side, phrase.key) for phrase in sentences[side].phrases})
         for gap in by_pair.pop(text.pair_id, ()):
@@ -97,9 +97,11 @@ def named(
     return found
 
 
-def _aligned(texts: Sequence[Text], wanted: set[int], progress: Progress) -> Iterator[tuple[Text, Sentences, Matrix]]:
-    others = [text.pair_id for text in texts if text.pair_id not in wanted]
-    wanted = wanted | set(others[: max(BLOCK - len(wanted), 0)])
+def _aligned(
+    texts: Sequence[Text], gaps: Mapping[int, Sequence[Use]], progress: Progress
+) -> Iterator[tuple[Text, Sentences, Matrix]]:
+    others = [text.pair_id for text in texts if text.pair_id not in gaps]
+    wanted = {*gaps, *others[: max(BLOCK - len(gaps), 0)]}
     chosen = [text for text in texts if text.pair_id in wanted]
     size = math.ceil(len(chosen) / math.ceil(len(chosen) / BLOCK))
     for first in range(0, len(chosen), size):
@@ -110,8 +112,23 @@ def _aligned(texts: Sequence[Text], wanted: set[int], progress: Progress) -> Ite
             sentences: Sentences = {"zh": chinese.read(zh), "en": english.read(en)}
             if 0 < len(sentences["zh"].words) * len(sentences["en"].words) <= MOST_CELLS:
                 block.append((text, sentences))
-        links = cooccurrence.align([(one["zh"], one["en"]) for _text, one in block], [_hints(*one) for one in block])
+        pairs = [
+            (_estranged(own, "zh", gaps.get(text.pair_id, ())), _estranged(own, "en", gaps.get(text.pair_id, ())))
+            for text, own in block
+        ]
+        links = cooccurrence.align(pairs, [_hints(*one) for one in block])
         yield from ((*one, matrix) for one, matrix in zip(block, links, strict=True))
+
+
+def _estranged(sentences: Sentences, side: Side, gaps: Sequence[Use]) -> Sentence:
+    """A known word whose usual rendering is absent aligns with nothing. As a new word, it takes what is left over."""
+    sentence = sentences[side]
+    # Only the last word is renamed, since the others are often translated as usual.
+    marked = {at for gap in gaps if gap.side == side and not gap.repeated for at in sentence.within(*gap.term)[-1:]}
+    words = [
+        word._replace(key=f"*{word.key}", kind="L") if at in marked else word for at, word in enumerate(sentence.words)
+    ]
+    return replace(sentence, words=words)
 
 
 def _hints(text: Text, sentences: Sentences) -> Matrix:
