@@ -23,7 +23,8 @@ from termbank.models.termbase import Acceptance
 from termbank.people import access
 from termbank.suggestions import ranking
 
-RARE = 5  # a variant starts unticked if the headword is more than this many times as frequent
+RARE = 5  # a variant starts unticked if the commonest pair is more than this many times as frequent
+UNTICKED = 3  # of a side, the most that are shown; the rarer ones are nearly all wrongly cut
 SPELLINGS = 3  # of one term, beside the commonest
 
 _NOT_NOUNS = ("al", "ic", "ed")
@@ -89,7 +90,8 @@ def offered(groups: Sequence[Group]) -> list[Row]:
         head = min(group.undecided, key=lambda pair: (pair.rank != pair.row, not (pair.zh and pair.en), pair.rank))
         pairs = [head, *(pair for pair in group.undecided if pair is not head)]
         usual = min(group.accepted, key=lambda pair: pair.rank != pair.row, default=head)
-        likely = [pair for pair in pairs if pair is usual or _is_likely(pair, usual)]
+        most = max(pair.count for pair in (usual, *pairs) if pair is usual or not pair.one_sided)
+        likely = [pair for pair in pairs if pair is usual or _is_likely(pair, usual, most)]
         codes: Counter[str] = Counter()
         for pair in likely:
             codes[categories.offered_for(pair.category)] += pair.count or 1
@@ -132,7 +134,7 @@ def decided(made: Sequence[Decision], corpus: Corpus, user: User) -> list[Row]:
     ]
 
 
-def _is_likely(pair: RankedTerm, head: RankedTerm) -> bool:
+def _is_likely(pair: RankedTerm, head: RankedTerm, most: int) -> bool:
     """Whether a variant is probably right. One that is a part of the headword, or holds it, is probably cut wrongly."""
     if pair.one_sided and pair.zh and pair.en:
         return False
@@ -143,13 +145,19 @@ def _is_likely(pair: RankedTerm, head: RankedTerm) -> bool:
         return True
     keys = ((pair.zh_key, head.zh_key), (f" {pair.en_key} ", f" {head.en_key} "))
     nested = any(ours != theirs and (ours in theirs or theirs in ours) for ours, theirs in keys)
-    return RARE * pair.count >= head.count and (pair.source in _VOUCHED or (pair.count > 1 and not nested))
+    return RARE * pair.count >= most and (pair.source in _VOUCHED or (pair.count > 1 and not nested))
 
 
-def _is_derived(term: RowTerm, others: Collection[RowTerm]) -> bool:
-    """Chinese has one word for "syntactic" and "syntax", or "fronted" and "fronting". The noun is the term."""
-    nouns = (other.key for other in others if other.ticked and not other.key.endswith(_NOT_NOUNS))
-    return not term.note and term.key.endswith(_NOT_NOUNS) and any(noun[:5] == term.key[:5] for noun in nouns)
+def _without_derived(terms: Collection[RowTerm]) -> Iterator[RowTerm]:
+    """Chinese has one word for "syntactic" and "syntax", or "inherit" and "inheritance". One noun stays ticked."""
+    stems = set()
+    for term in sorted(terms, key=lambda t: (t.note != "accepted", t.key.endswith(_NOT_NOUNS), -(t.count or 0))):
+        if term.ticked and term.side == "en" and not term.kind:
+            stem = tuple(word[:4] for word in term.key.split())
+            yield replace(term, ticked=stem not in stems or term.note == "accepted")
+            stems.add(stem)
+        else:
+            yield term
 
 
 def _terms(
@@ -176,9 +184,16 @@ def _terms(
         add(getattr(pair, side), count, pair in likely, note="guess" if guessed else "")
     for pair in likely:
         add(pair.short if side == "zh" else pair.abbreviation, None, True, ABBREVIATION)
-    terms = [replace(term, ticked=False) if _is_derived(term, found.values()) else term for term in found.values()]
-    first = sorted(terms, key=lambda t: (t.note != "accepted", not t.ticked, bool(t.kind), -(t.count or 0)))
-    return [*first, *_spellings(side, pairs[0])]
+    terms = sorted(
+        _without_derived(found.values()),
+        key=lambda term: (
+            term.note != "accepted",
+            not term.ticked,
+            bool(term.kind) and term.ticked,
+            -(term.count or 0),
+        ),
+    )
+    return [*terms[: sum(term.ticked for term in terms) + UNTICKED], *_spellings(side, pairs[0])]
 
 
 def _spellings(side: Side, pair: RankedTerm) -> list[RowTerm]:

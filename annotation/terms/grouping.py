@@ -38,7 +38,8 @@ def rows_of(pairs: Sequence[Ranked]) -> list[int]:
     found: dict[int, int] = {}
     for pair in sorted(pairs, key=lambda pair: (not (pair.zh_key and pair.en_key), is_abbreviation(pair.en))):
         terms = [term for term in (("zh", pair.zh_key), ("en", pair.en_key)) if term[1]]
-        rows = [heads[term] for term in terms if term in heads and sizes[heads[term]] < MOST_PAIRS]
+        room = MOST_PAIRS * (2 if is_abbreviation(pair.en) else 1)  # a row full of fragments still takes these
+        rows = [heads[term] for term in terms if term in heads and sizes[heads[term]] < room]
         if not rows:
             row = pair.rank
             for term in (*terms, ("zh", term_key("zh", pair.short)), ("en", term_key("en", pair.abbreviation))):

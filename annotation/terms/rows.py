@@ -17,7 +17,7 @@ from termbank.models.termbase import Acceptance
 from termbank.people import access
 from termbank.suggestions.ranking import REVIEWED
 
-PAGE = 100  # rows
+PAGE = 50  # rows
 NO_CATEGORY = "-"
 
 

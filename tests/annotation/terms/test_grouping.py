@@ -39,5 +39,5 @@ def test_a_loose_rendering_does_not_chain_two_concepts():
 
 
 def test_a_row_has_a_limit():
-    rows = grouped(*(("语法", f"grammar {number}") for number in range(grouping.MOST_PAIRS + 1)))
-    assert rows.count(1) == grouping.MOST_PAIRS
+    rows = grouped(*(("语法", f"grammar {number}") for number in range(grouping.MOST_PAIRS + 1)), ("语法", "UG"))
+    assert (rows.count(1), rows[-1]) == (grouping.MOST_PAIRS + 1, 1)

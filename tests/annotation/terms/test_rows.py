@@ -75,6 +75,14 @@ def test_the_noun_is_the_headword_and_rare_renderings_start_unticked(chen):
     starter = {"source": "starter"}
     rank(chen.corpus, ("句法", "syntactic", 20), ("句法", "syntax", 9), ("造句法", "syntactic", 1, starter))
     assert listed(chen) == ["句法 / syntax"]
+    rank(
+        chen.corpus,
+        ("承继", "inheritance", 20),
+        ("承继", "inherit", 9),
+        *((f"{zh}承继", "inheritance", 9) for zh in "甲乙丙丁戊"),
+    )
+    [row] = rows(chen)
+    assert (ticked(row), len(row["terms"]), len(row["pairs"])) == (["承继", "inheritance"], 6, 7)
 
 
 def test_a_row_says_why_and_gives_a_percentage_only_for_the_model(chen):

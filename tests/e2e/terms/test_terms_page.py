@@ -144,3 +144,12 @@ def test_a_viewer_reads_but_decides_nothing(visit, chen):
     desk.press("a", "x", " ", "e", "ArrowDown")
     desk.shows("语法功能的 / grammatical function type")
     expect(desk.lines).to_have_count(4)
+
+
+def test_a_batch_that_was_only_partly_undone_says_so(desk, chen):
+    batch = chen.decide("accept", "声母", "initial", "Pho")
+    chen.save("p5", ("声母", "initial", "Pho"))
+    chen.post("api-decision-undo", batch["id"])
+    desk.page.get_by_role("button", name="Recent batches").click()
+    expect(desk.page.locator(".batches li")).to_contain_text("Partly undone. Pairs in which it still stands: 1.")
+    expect(desk.page.locator(".batches .undone")).to_have_count(0)
