@@ -1,6 +1,8 @@
 """A paragraph of a book, with what its layout said about it."""
 
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 NOTE = "note"
@@ -34,19 +36,17 @@ class Paragraph(NamedTuple):
     def in_note(self) -> bool:
         return self.inset.startswith(NOTE)
 
-    def cut(self, start: int, end: int) -> "Paragraph":
-        """A page that begins at a cut goes with the text after it, and any other mark with the text before."""
-        marks = []
+    def cut(self, places: Sequence[int]) -> list["Paragraph"]:
+        """A page that begins at a cut goes with the part after it, and any other mark with the part before."""
+        edges = [0, *places, len(self.text)]
+        marks: list[list[Mark]] = [[] for _start in edges[1:]]
         for mark in self.marks:
-            if mark.what == "emphasis":
-                inside = max(mark.start, start) < min(mark.end, end)
-            elif mark.what == "page":
-                inside = start <= mark.start < end or mark.start == end == len(self.text)
-            else:
-                inside = start < mark.start <= end or mark.start == start == 0
-            if inside:
-                marks.append(mark._replace(start=max(mark.start, start) - start, end=min(mark.end, end) - start))
-        return self._replace(text=self.text[start:end], marks=tuple(marks))
+            first = (bisect_right if mark.what in ("emphasis", "page") else bisect_left)(places, mark.start)
+            for at in range(first, max(first, bisect_left(places, mark.end)) + 1):
+                start, end = edges[at : at + 2]
+                marks[at].append(mark._replace(start=max(mark.start, start) - start, end=min(mark.end, end) - start))
+        parts = zip(pairwise(edges), marks, strict=True)
+        return [self._replace(text=self.text[start:end], marks=tuple(own)) for (start, end), own in parts]
 
     def without(self, start: int, end: int) -> "Paragraph":
         """Marks in the text that goes stay where it was."""
@@ -59,6 +59,8 @@ class Paragraph(NamedTuple):
         return self._replace(text=self.text[:start] + self.text[end:], marks=kept)
 
     def stripped(self) -> "Paragraph":
+        if self.text == self.text.strip():
+            return self
         trimmed = self.without(len(self.text.rstrip()), len(self.text))
         return trimmed.without(0, len(trimmed.text) - len(trimmed.text.lstrip()))
 

@@ -1,6 +1,6 @@
 """From a text's paragraphs to its sentences, and back to a passage."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from mcgnn.core.pairs import Side
@@ -13,7 +13,8 @@ def sentences_of(paragraphs: Sequence[Paragraph], side: Side) -> list[Paragraph]
     sentences = []
     page: tuple[Mark, ...] = ()
     for number, paragraph in enumerate(paragraphs):
-        for sentence in _cut(paragraph._replace(number=number), side):
+        starts = [] if paragraph.level or paragraph.kind in ASIDES else LANGUAGES[side].sentence_starts(paragraph.text)
+        for sentence in paragraph._replace(number=number).cut(starts):
             turns = [mark for mark in sentence.marks if mark.what == "page"]
             sentences.append(
                 sentence if turns and not turns[0].start else sentence._replace(marks=page + sentence.marks)
@@ -27,8 +28,3 @@ def passage_of(sentences: Sequence[Paragraph], side: Side) -> Paragraph:
     for one, other in pairwise(sentences):
         parts += [Paragraph(LANGUAGES[side].space), other] if one.number != other.number else [other]
     return joined(parts).stripped()
-
-
-def _cut(paragraph: Paragraph, side: Side) -> Iterator[Paragraph]:
-    starts = [] if paragraph.level or paragraph.kind in ASIDES else LANGUAGES[side].sentence_starts(paragraph.text)
-    return (paragraph.cut(start, end) for start, end in pairwise([0, *starts, len(paragraph.text)]))

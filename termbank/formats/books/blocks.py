@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mcgnn.core.paragraphs import Paragraph
 
-MAX_COLUMNS = 1000
+MAX_COLUMNS = 200
 
 Cell = list[Paragraph] | None  # None where the cell above reaches down
 
@@ -31,6 +31,6 @@ def paragraphs_of(blocks: Iterable[Block]) -> Iterator[Paragraph]:
         yield from (each._replace(inset=each.inset or inset) for cell in cells for each in cell)
 
 
-def span(declared: str | None) -> int:
+def span(declared: str | None, limit: int = MAX_COLUMNS) -> int:
     """How many rows or columns a cell says that it covers."""
-    return min(max(int(declared), 1), MAX_COLUMNS) if declared and declared.isdecimal() and len(declared) < 9 else 1
+    return min(max(int(declared), 1), limit) if declared and declared.isdecimal() and len(declared) < 9 else 1

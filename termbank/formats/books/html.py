@@ -2,7 +2,9 @@
 
 import posixpath
 import re
+import sys
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -98,7 +100,8 @@ class _Reader:
     def _is_call(self, link: Element) -> bool:
         if _roles(link) & {"noteref", "footnote-ref"}:
             return True
-        if not _CALL.fullmatch(number := _text(link)) or _text(_block_of(link)).startswith(number):
+        opening = "".join(islice(_block_of(link).itertext(), 10)).lstrip(" \t\r\n[(")
+        if not _CALL.fullmatch(number := _text(link)) or opening.startswith(number.lstrip("[(")):
             return False  # at the start of a paragraph, it is a note's link back
         around = (*link.iter(), *list(link.iterancestors())[:2])
         return number[0] in "[〔*†①②③④⑤⑥⑦⑧⑨" or any(e.tag == "sup" or "raised" in self._look(e) for e in around)
@@ -193,8 +196,10 @@ class _Reader:
                 while reach.get(len(cells), 0) >= number:
                     cells.append(None)
                 if cell is not None:
-                    across = min(span(cell.get("colspan")), max(MAX_COLUMNS - len(cells), 1))
-                    down = number + span(cell.get("rowspan")) - 1
+                    across = span(cell.get("colspan"))
+                    if len(cells) + across > MAX_COLUMNS:
+                        raise InputError(_("a table has more than %(limit)d columns") % {"limit": MAX_COLUMNS})
+                    down = number + span(cell.get("rowspan"), sys.maxsize) - 1
                     reach.update(dict.fromkeys(range(len(cells), len(cells) + across), down))
                     cells += [list(paragraphs_of(self.blocks(cell, setting))), *([] for _more in range(across - 1))]
             grid.rows.append(cells)

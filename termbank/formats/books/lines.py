@@ -75,10 +75,7 @@ def _needs_space(before: str, after: str) -> bool:
 
 def split(paragraph: Paragraph) -> list[Paragraph]:
     """At its line breaks."""
-    if "\n" not in paragraph.text:
-        return [paragraph]
-    ends = [found.end() for found in re.finditer("\n(?!\\Z)", paragraph.text)]
-    return [paragraph.cut(start, end) for start, end in zip([0, *ends], [*ends, len(paragraph.text)], strict=True)]
+    return paragraph.cut([found.end() for found in re.finditer(r"\n(?!\Z)", paragraph.text)])
 
 
 def of_code(paragraph: Paragraph) -> list[Paragraph]:

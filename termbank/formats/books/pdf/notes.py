@@ -20,7 +20,7 @@ def at_the_foot(pages: Sequence[Page], body_size: float, join: Joiner) -> tuple[
     broken_off = False
     for place, page in enumerate(pages):
         large = [line for line in page.lines if line.size > body_size * SMALLER]
-        small = [line for line in page.lines if large and _is_at_the_foot(line, large)]
+        small = {line for line in page.lines if large and _is_at_the_foot(line, large)}
         calls = {mark.value for line in large for mark in _calls(line.text)}
         inside, insets = broken_off, {}
         body = []
@@ -36,7 +36,7 @@ def at_the_foot(pages: Sequence[Page], body_size: float, join: Joiner) -> tuple[
                 found[-1].append(line.text)
             else:
                 body.append(line)
-        broken_off = inside and bool(small) and not SENTENCE_END.search(small[-1].text.text.rstrip(",，;；"))
+        broken_off = inside and bool(small) and not SENTENCE_END.search(found[-1][-1].text.rstrip(",，;；"))
         bodies.append(page._replace(lines=[line._replace(text=_answered(line.text, insets)) for line in body]))
     return bodies, list(map(join, found))
 
@@ -69,7 +69,8 @@ def linked(paragraphs: list[Paragraph]) -> Iterator[Paragraph]:
 
 def _is_at_the_foot(line: Line, large: Sequence[Line]) -> bool:
     """Of its column."""
-    return not any(each.depth > line.depth - 1 and each.left < line.right and line.left < each.right for each in large)
+    beneath = (each for each in reversed(large) if each.depth > line.depth - 1)
+    return not any(each.left <= line.right and line.left <= each.right for each in beneath)
 
 
 def _list_from(paragraphs: Sequence[Paragraph], start: int, wanted: int) -> list[tuple[int, int]]:
