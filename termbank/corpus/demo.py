@@ -7,6 +7,7 @@ from mcgnn.core.errors import UserError
 from termbank import starter
 from termbank.corpus.corpora import lock_for
 from termbank.corpus.importing import store
+from termbank.corpus.importing.matching import Source
 from termbank.corpus.kinds import CREATE
 from termbank.jobs import queue
 from termbank.jobs.kinds import Outcome
@@ -28,6 +29,6 @@ def run_create(run: Run) -> Outcome:
     """Its labels are suggestions, like any that no person has checked. Asking again adds nothing."""
     if Corpus.stored.filter(name=NAME, is_demo=False).exists():
         raise UserError(_("There is already a corpus named %(name)s.") % {"name": NAME})
-    source = store.Source("starter", starter.pairs())
+    source = Source("starter", starter.pairs())
     origin = store.store(NAME, [source], user=run.job.user, demo=True, run=run)
     return Outcome(_("The demo is ready."), {"url": reverse("review", args=[origin.corpus_id])})

@@ -14,7 +14,7 @@ from termbank import suggestions, taxonomy
 from termbank.corpus import revisions
 from termbank.corpus.corpora import clean_name
 from termbank.corpus.importing import supplies
-from termbank.corpus.importing.matching import CHUNK, MAX_SIDE, Match, Matcher, Source
+from termbank.corpus.importing.matching import Match, Matcher, Source
 from termbank.corpus.importing.supplies import Labels
 from termbank.corpus.kinds import AFTER_IMPORT
 from termbank.corpus.pairs import POSITION_STEP, is_aside, split_of, text_columns
@@ -27,8 +27,6 @@ from termbank.models import Corpus, Document, Import, Membership, Pair, Revision
 from termbank.models.corpus import NAME_LENGTH, PairSupply
 from termbank.people import audit
 from termbank.suggestions import ranking
-
-__all__ = ["CHUNK", "MAX_SIDE", "Source", "clear_leftovers", "outcome", "rehearse", "store"]
 
 
 @dataclass
