@@ -32,6 +32,7 @@ class DefiningPair(Shape):
     en = Piece(many=True, source="occurrence.en")
     source = serializers.CharField(source="occurrence.where")
     reasons = serializers.ListField(child=serializers.CharField(), help_text="Why it is offered, in words.")
+    seems_to_define = serializers.BooleanField(help_text="By its wording or emphasis, and not only by its place.")
 
 
 class EntryToDefine(Shape):

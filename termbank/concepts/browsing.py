@@ -11,7 +11,7 @@ from django.db.models.functions import Coalesce, Length
 
 from mcgnn.core.glossary import Entry
 from termbank import chinese, starter, taxonomy
-from termbank.concepts import evidence, glossary, storage
+from termbank.concepts import evidence, glossary, places, storage
 from termbank.db import search
 from termbank.formats.terms.records import OBSOLETE, PROPOSED, ConceptRecord, TermRecord
 from termbank.keys import has_han, search_key, term_key
@@ -27,7 +27,7 @@ STARTER_SOURCE = "Termbank's starter glossary (model-written, unreviewed)"
 class Row:
     pk: int
     record: ConceptRecord
-    count: int  # of the links that the person may see
+    count: int  # of its places in one corpus, or else of the confirmed links that the person may see
 
 
 def find(
@@ -66,7 +66,7 @@ def find(
         twins = twins.exclude(concept=OuterRef("concept")).exclude(concept__state=OBSOLETE)
         concepts = concepts.exclude(state=OBSOLETE).filter(pk__in=Term.objects.filter(Exists(twins)).values("concept"))
     if by_evidence:
-        links = evidence.of_outer_concept(evidence.visible_links(user, corpus))
+        links = evidence.of_outer_concept(evidence.visible_links(user))
         count = links.annotate(all=Value(1)).values("all").annotate(count=Count("pk")).values("count")
         order.append(Coalesce(Subquery(count), 0).desc())
     if text:
@@ -87,15 +87,21 @@ def absorbed_by(concept_id: int) -> list[tuple[int, str]]:
     return list({pk: record.title for pk, record in records if record.terms}.items())
 
 
-def page(concepts: QuerySet[Concept], number: str | int | None) -> Page[int]:
-    """A page of the concepts' ids."""
-    return Paginator(concepts.values_list("pk", flat=True), PAGE).get_page(number)
+def page(concepts: QuerySet[Concept], number: str | int | None, most_frequent_in: int | None = None) -> Page[int]:
+    """A page of the concepts' ids, in their own order or by their places in a corpus."""
+    if most_frequent_in is None:
+        return Paginator(concepts.values_list("pk", flat=True), PAGE).get_page(number)
+    counts = glossary.frequencies(concepts, most_frequent_in)
+    return Paginator(sorted(counts, key=lambda pk: -counts[pk]), PAGE).get_page(number)
 
 
 def rows(concept_ids: Iterable[int], user: User | None, corpus_id: int | None = None) -> list[Row]:
-    """One page of results."""
+    """One page of results. The caller has checked that the person may see the corpus."""
     records = storage.load(concept_ids)
-    counts = evidence.counts(records, user, corpus_id)
+    if corpus_id is None:
+        counts = evidence.counts(records, user)
+    else:
+        counts = {pk: len(ids) for pk, ids in places.pair_ids(corpus_id, records).items()}
     return [Row(pk, record, counts[pk]) for pk, record in records.items()]
 
 

@@ -48,6 +48,11 @@ class Ranked(NamedTuple):
     score: float
     reasons: tuple[str, ...]
 
+    @property
+    def seems_to_define(self) -> bool:
+        """Its wording or its look says so, and not only where it stands."""
+        return not {NAMED, EXPLAINED, GLOSSED, EMPHASISED}.isdisjoint(self.reasons)
+
 
 @dataclass(frozen=True)
 class _Cues:
@@ -86,7 +91,7 @@ _CUES: dict[Side, _Cues] = {
         names_before=re.compile(
             rf"(?: {_CALLED}| {_CALLING}(?: \w+){{1,6}} as| call (?:this|these|it|them)(?: \w+)?){_ARTICLE} $"
         ),
-        opens_before=re.compile(rf"(?:^(?: [^,]{{0,30}} ,)?| [:;]){_ARTICLE} $"),
+        opens_before=re.compile(rf"(?:^(?: [^,]{{0,30}} ,)?| [:;.]){_ARTICLE} $"),
         ends=re.compile(rf" (?:\W|$|{_LINKING} )"),
         explains=re.compile(rf"(?: {_QUOTE})?{_ASIDE}(?: [,:–—(])?(?: which)? (?:{_MEANS}|that is ,) "),
         equates=re.compile(
@@ -99,7 +104,7 @@ _CUES: dict[Side, _Cues] = {
         names_before=re.compile(
             rf"(?:称[之其]?[为作做]|叫[做作]?|命名为|定义[为了]?|所谓的?|术语|简称)(?:一[个种])?{_QUOTE}?$"
         ),
-        opens_before=re.compile(rf"(?:^(?:[^,]{{0,10}},)?|[:;])(?:一[个种]|所谓)?{_QUOTE}?$"),
+        opens_before=re.compile(rf"(?:^(?:[^,]{{0,10}},)?|[:;。])(?:一[个种]|所谓)?{_QUOTE}?$"),
         ends=re.compile(r"\W|$|[的是和或与及就指]"),
         explains=re.compile(rf"{_QUOTE}?{_ASIDE},?[则就也]?(?:是指|指的是|指|意为|意思是|被?定义为|即|就是)"),
         equates=re.compile(

@@ -35,6 +35,7 @@ class Offer:
 
     occurrence: Occurrence
     reasons: tuple[str, ...]
+    seems_to_define: bool
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def offers(
         chosen = [one for one in best[pk] if one in distinct.values()][:most]
         shown = concordance.occurrences(record, [pairs[one.pair_id] for one in chosen], categories)
         found[pk] = [
-            Offer(occurrence, defining_sentences.in_words(one)) for occurrence, one in zip(shown, chosen, strict=True)
+            Offer(occurrence, defining_sentences.in_words(one), one.seems_to_define) for occurrence, one in zip(shown, chosen, strict=True)
         ]
     return found
 

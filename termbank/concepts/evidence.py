@@ -1,4 +1,4 @@
-"""Where a concept occurs: agreed links in the corpora that a person may see. A `user` of None sees all."""
+"""What reviewers have confirmed of a concept: agreed links in the corpora that a person may see. A `user` of None sees all."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -27,11 +27,10 @@ class Rendering:
     documents: list[tuple[str, str, int]]  # corpus, document and count, most frequent first
 
 
-def visible_links(user: User | None, corpus_id: int | None = None) -> QuerySet[Link]:
-    links = Link.objects.all() if corpus_id is None else Link.objects.filter(pair__corpus=corpus_id)
+def visible_links(user: User | None) -> QuerySet[Link]:
     if user is None or user.is_superuser:
-        return links
-    return links.filter(pair__corpus__in=access.corpora_of(user))
+        return Link.objects.all()
+    return Link.objects.filter(pair__corpus__in=access.corpora_of(user))
 
 
 def of_outer_concept(rows: QuerySet[Link]) -> QuerySet[Link]:
@@ -46,11 +45,10 @@ def links(record: ConceptRecord, user: User | None) -> QuerySet[Link]:
     return visible_links(user).filter(zh_key__in=_statuses(record, "zh"), en_key__in=_statuses(record, "en"))
 
 
-def counts(records: Mapping[int, ConceptRecord], user: User | None, corpus_id: int | None = None) -> dict[int, int]:
+def counts(records: Mapping[int, ConceptRecord], user: User | None) -> dict[int, int]:
     """The number of links for each of up to a few hundred concepts."""
     keys = {key for record in records.values() for key in _statuses(record, "zh")}
-    counted = visible_links(user, corpus_id)
-    rows = counted.filter(zh_key__in=keys).values_list("zh_key", "en_key").annotate(count=Count("pk"))
+    rows = visible_links(user).filter(zh_key__in=keys).values_list("zh_key", "en_key").annotate(count=Count("pk"))
     found = {(zh, en): count for zh, en, count in rows}
     return {
         pk: sum(found.get(couple, 0) for couple in product(_statuses(record, "zh"), _statuses(record, "en")))

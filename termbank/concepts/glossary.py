@@ -15,20 +15,20 @@ def of(corpus_id: int) -> QuerySet[Concept]:
 
 def narrowed(concepts: QuerySet[Concept], corpus_id: int) -> QuerySet[Concept]:
     accepted = Acceptance.objects.filter(corpus=corpus_id).values("concept")
-    return concepts.exclude(state=Concept.State.OBSOLETE).filter(
-        Q(pk__in=accepted) | Q(pk__in=_occurring(corpus_id, Concept.objects.exclude(pk__in=accepted)))
-    )
+    approved = Concept.objects.filter(state=Concept.State.APPROVED).exclude(pk__in=accepted)
+    occurring = [pk for pk, count in frequencies(approved, corpus_id).items() if count]
+    return concepts.exclude(state=Concept.State.OBSOLETE).filter(Q(pk__in=accepted) | Q(pk__in=occurring))
 
 
-def _occurring(corpus_id: int, concepts: QuerySet[Concept]) -> list[int]:
-    rows = concepts.filter(state=Concept.State.APPROVED).values_list("pk", "uid", "version")
-    approved = {pk: (uid, version) for pk, uid, version in rows}
-    if not approved:
-        return []
+def frequencies(concepts: QuerySet[Concept], corpus_id: int) -> dict[int, int]:
+    """In how many pairs each stands, in the order of the query. What reviewers turned down is not taken off."""
+    versions = {pk: (uid, version) for pk, uid, version in concepts.values_list("pk", "uid", "version")}
+    if not versions:
+        return {}
     index = text_index.of_corpus(corpus_id)
-    for chunk in chunks([pk for pk, version in approved.items() if version not in index.occurs], 20_000):
+    for chunk in chunks([pk for pk, version in versions.items() if version not in index.frequencies], 20_000):
         records = storage.load_terms(chunk)
         index.look_for(word for record in records.values() for word in places.words_of(record))
         for pk, record in records.items():
-            index.occurs[approved[pk]] = bool(places.counted_rows(index, record))
-    return [pk for pk, version in approved.items() if index.occurs.get(version)]
+            index.frequencies[versions[pk]] = len(places.counted_rows(index, record))
+    return {pk: index.frequencies.get(version, 0) for pk, version in versions.items()}

@@ -57,7 +57,7 @@ class TextIndex:
             self.keys["zh"].append(LANGUAGES["zh"].key(zh))
             self.keys["en"].append(LANGUAGES["en"].key(en))
         # What others have worked out, which holds for as long as the text does.
-        self.occurs: dict[tuple[str, int], bool] = {}  # by a concept's uid and version
+        self.frequencies: dict[tuple[str, int], int] = {}  # by a concept's uid and version
         self.refusals: dict[int, set[tuple[Side, str]]] = {}  # by revision
         self._rows: dict[Word, Sequence[int]] = {}
 

@@ -129,7 +129,7 @@ function Offers({ entry }) {
     </li>`,
   );
   const none = html`<p class="muted">${t("No sentence of this corpus has the term. Write a definition, or skip it.")}</p>`;
-  return html`${!entry.sentences.length && none}<ol class="offers">${offers}</ol>`;
+  return html`${!entry.sentences.length && none}<ul class="offers">${offers}</ul>`;
 }
 
 function Steps() {
@@ -151,14 +151,13 @@ function Draft() {
   const maySave = best || !session.isBlank || session.saved.get(session.entry?.id ?? 0);
   return html`<div class="card draft">
     ${SIDES.map((side) => html`<label>${labels[side]}<textarea class="sentence" lang=${LANGUAGES[side]} ...${field(side)} /></label>`)}
-    <label class="source">${t("Source")}<input ...${field("source")} /></label>
     <div class="row">
       <${Button} id="save" class="primary" keys="Enter" disabled=${!maySave} onClick=${save}>
         ${best ? t("Take {number} and next", { number: best }) : t("Save and next")}
       <//>
       <${Button} keys="E" onClick=${edit}>${t("Edit")}<//>
       <${Button} keys="S" onClick=${skip}>${t("Skip")}<//>
-      <span class="push"></span>
+      <label class="source">${t("Source")}<input ...${field("source")} /></label>
       <${Steps} />
     </div>
   </div>`;

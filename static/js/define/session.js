@@ -8,7 +8,7 @@ import { Shelf } from "../editor/shelf.js";
  * @typedef {"zh" | "en"} Side
  * @typedef {{ language: Side, text: string, source: string }} Passage
  * @typedef {{ text: string, marked: boolean }} Piece
- * @typedef {{ zh: Piece[], en: Piece[], source: string, reasons: string[], pair?: number }} Offer
+ * @typedef {{ zh: Piece[], en: Piece[], source: string, reasons: string[], pair?: number, seems_to_define?: boolean }} Offer
  * @typedef {{ zh: string, en: string, source: string, taken?: number }} Draft
  * @typedef {{ language: Side, text: string, status: string, pinyin: string }} Term
  * @typedef {{ id: number, terms: Term[], definitions: Passage[], sentences: Offer[], draft: Passage[] }} Entry
@@ -30,11 +30,17 @@ const passagesOf = (draft) =>
 /** @type {(entry: Entry) => string} */
 const titleOf = (entry) => SIDES.flatMap((side) => entry.terms.find((term) => term.language === side)?.text ?? []).join(" / ");
 
-/** @type {(entry: Entry) => Map<number, Offer>} by key */
+/**
+ * By key, the likeliest first. The starter's draft leads where the book only uses the term.
+ * @type {(entry: Entry) => Map<number, Offer>}
+ */
 export function offersOf(entry) {
-  const offers = new Map(entry.sentences.map((offer, at) => [at + 1, offer]));
+  /** @type {[number, Offer][]} */
+  const offers = entry.sentences.map((offer, at) => [at + 1, offer]);
   const [zh, en] = entry.draft.map(({ text }) => [{ text, marked: false }]);
-  return zh ? offers.set(MODEL_WRITTEN, { zh, en, source: config.acceptedSource, reasons: [] }) : offers;
+  const place = entry.sentences[0]?.seems_to_define ? offers.length : 0;
+  if (zh) offers.splice(place, 0, [MODEL_WRITTEN, { zh, en, source: config.acceptedSource, reasons: [] }]);
+  return new Map(offers);
 }
 
 export class Session {

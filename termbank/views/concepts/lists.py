@@ -24,11 +24,13 @@ AT_ONCE = 200  # more concepts than this are changed by a job
 
 def concept_list(request: HttpRequest) -> HttpResponse:
     user = access.user_of(request)
-    page = browsing.page(_found(user, request.GET), request.GET.get("page"))
-    text = request.GET.get("q", "")
+    text, corpus_id = request.GET.get("q", ""), _corpus_in(request.GET)
+    by_places = request.GET.get("order") == "evidence" and not text.strip()  # a search keeps its exact match first
+    page = browsing.page(_found(user, request.GET), request.GET.get("page"), corpus_id if by_places else None)
     context = {
         "page": page,
-        "rows": browsing.rows(page, user, _corpus_in(request.GET)),
+        "rows": browsing.rows(page, user, corpus_id),
+        "counts_places": corpus_id is not None,
         "states": Concept.State.choices,
         "categories": taxonomy.load().choices(),
         "corpora": [(str(pk), name) for pk, name in access.corpora_of(user).values_list("pk", "name")],

@@ -60,7 +60,7 @@ def test_an_editor_takes_trims_skips_goes_back_and_undoes(page):
     expect(page.locator(".headword")).to_have_text("资源 resource")
     press(page, "Enter")
     expect(page.locator(".entry header")).to_contain_text("skipped earlier")
-    press(page, "4", "Enter")
+    press(page, "Enter")
     expect(page.locator(".empty")).to_contain_text("Every entry")
     assert len(stored(page, "资源 / resource")) == 2
     assert {source for _text, source in stored(page, "语素 / morpheme")} == {drafts.ACCEPTED_SOURCE}
@@ -68,7 +68,7 @@ def test_an_editor_takes_trims_skips_goes_back_and_undoes(page):
 
 def test_work_survives_a_lost_connection_a_reload_and_a_colleague(page, administrator):
     page.route("**/concepts/*/definitions/", lambda route: route.abort())
-    press(page, "Enter")
+    press(page, "1", "Enter")
     page.get_by_label("Definition in English").fill("Half a thought")
     expect(page.locator(".notice")).to_contain_text("The server is not answering")
     definitions.change(concept_id("语素 / morpheme"), administrator, add=[Passage("en", "Theirs.")])

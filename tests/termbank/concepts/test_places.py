@@ -117,3 +117,11 @@ def test_only_members_see_a_corpus_s_glossary_and_places(client):
     assert [one["id"] for one in client.get(f"/api/v1/concepts/?corpus={book.pk}").json()["results"]] == [concept]
     assert [row.pk for row in client.get(f"/termbase/?corpus={book.pk}").context["rows"]] == [concept]
     assert ">Morphemes</mark>" in client.get(f"/termbase/{concept}/").text
+
+
+def test_a_glossary_is_counted_and_ordered_by_places_that_nobody_marked(client, administrator):
+    book = make_corpus([Text("词缀和语素", "Affixes and morphemes"), Text("语素很小", "Morphemes are small")])
+    affix, morpheme = add("词缀", "affix"), add("语素", "morpheme")
+    client.force_login(administrator)
+    rows = client.get("/termbase/", {"corpus": book.pk, "order": "evidence"}).context["rows"]
+    assert [(row.pk, row.count) for row in rows] == [(morpheme, 2), (affix, 1)]
