@@ -80,7 +80,8 @@ def offers(
         chosen = [one for one in best[pk] if one in distinct.values()][:most]
         shown = concordance.occurrences(record, [pairs[one.pair_id] for one in chosen], categories)
         found[pk] = [
-            Offer(occurrence, defining_sentences.in_words(one), one.seems_to_define) for occurrence, one in zip(shown, chosen, strict=True)
+            Offer(occurrence, defining_sentences.in_words(one), one.seems_to_define)
+            for occurrence, one in zip(shown, chosen, strict=True)
         ]
     return found
 
