@@ -1,4 +1,4 @@
-"""What reviewers have confirmed of a concept: agreed links in the corpora that a person may see. A `user` of None sees all."""
+"""A concept's confirmed links, in the corpora that a person may see. A `user` of None sees all."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping

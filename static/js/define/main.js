@@ -167,7 +167,7 @@ function Page() {
   const { entry, order } = session;
   const done = html`<div class="empty">
     <p>${t("Every entry of this glossary has a definition.")}</p>
-    <p><a class="button primary" href=${config.urls.corpus}>${t("See what comes next")}</a></p>
+    <p><a class="button primary" href=${config.nextUrl}>${t("Check the translation")}</a></p>
   </div>`;
   return html`<${Notices} />
     ${

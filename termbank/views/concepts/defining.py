@@ -37,7 +37,7 @@ STRINGS = (
     _("Dismiss"),
     _("Log in"),
     _("Every entry of this glossary has a definition."),
-    _("See what comes next"),
+    _("Check the translation"),
     _("The definition of {term} was not saved: {cause}"),
     _("Someone else has defined {term} too. Both definitions are kept."),
     _("This browser refuses to store your work. Keep the page open until all is saved."),
@@ -49,7 +49,12 @@ STRINGS = (
 def queue(request: HttpRequest, corpus_id: int) -> HttpResponse:
     corpus = access.get_corpus(access.user_of(request), corpus_id, Role.CURATOR)
     config = script_config(
-        request, corpus, STRINGS, conceptUrl=reverse("concept", args=[0]), acceptedSource=drafts.ACCEPTED_SOURCE
+        request,
+        corpus,
+        STRINGS,
+        nextUrl=reverse("check", args=[corpus_id]),
+        conceptUrl=reverse("concept", args=[0]),
+        acceptedSource=drafts.ACCEPTED_SOURCE,
     )
     context = {"corpus": corpus, "config": config, "has_glossary": glossary.of(corpus_id).exists()}
     return render(request, "concepts/define.html", context)

@@ -10,17 +10,17 @@ from termbank.formats.terms.records import Passage
 from tests.support.corpora import labelled, make_corpus
 from tests.support.terms import add, concept_id
 
-GLUE = ("这种语言称为粘着语言。", "Such a language is called a glue language. <b>")
+NAMED = ("这种语言称为中介语言。", "Such a language is called a bridge language. <b>")
 
 
 @pytest.fixture
 def book(transactional_db):
-    for zh, en in (("粘着语言", "glue language"), ("语素", "morpheme"), ("资源", "resource")):
+    for zh, en in (("中介语言", "bridge language"), ("语素", "morpheme"), ("资源", "resource")):
         add(zh, en)
     return make_corpus(
         [
-            Text("下文讨论粘着语言和资源。", "We will see glue languages and resources."),
-            Text(*GLUE),
+            Text("下文讨论中介语言和资源。", "We will see bridge languages and resources."),
+            Text(*NAMED),
             Text("语素很小。", "Morphemes are small."),
         ]
     )
@@ -46,16 +46,16 @@ def press(page, *keys):
 def test_an_editor_takes_trims_skips_goes_back_and_undoes(page):
     press(page, "s", "1", "e", "Control+End", "Backspace", "Enter")
     source = "book, chapter"
-    assert stored(page, "粘着语言 / glue language") == [(GLUE[0][:-1], source), (GLUE[1], source)]
+    assert stored(page, "中介语言 / bridge language") == [(NAMED[0][:-1], source), (NAMED[1], source)]
     expect(page.locator("#left")).to_have_text("Still to define: 2")
 
     press(page, "z")
-    expect(page.get_by_label("Definition in Chinese")).to_have_value(GLUE[0][:-1])
-    assert stored(page, "粘着语言 / glue language") == []
+    expect(page.get_by_label("Definition in Chinese")).to_have_value(NAMED[0][:-1])
+    assert stored(page, "中介语言 / bridge language") == []
     press(page, "Shift+Z", "b")
-    page.get_by_label("Definition in English").fill("A language for composing meanings.")
+    page.get_by_label("Definition in English").fill("A language that links two others.")
     page.get_by_role("button", name="Save and next").dblclick()
-    assert stored(page, "粘着语言 / glue language")[1:] == [("A language for composing meanings.", source)]
+    assert stored(page, "中介语言 / bridge language")[1:] == [("A language that links two others.", source)]
 
     expect(page.locator(".headword")).to_have_text("资源 resource")
     press(page, "Enter")
@@ -84,10 +84,10 @@ def test_work_survives_a_lost_connection_a_reload_and_a_colleague(page, administ
 
 
 def test_the_edit_page_offers_the_same_sentences(visit, administrator, book):
-    page = visit(administrator, reverse("concept-edit", args=[concept_id("粘着语言 / glue language")]))
+    page = visit(administrator, reverse("concept-edit", args=[concept_id("中介语言 / bridge language")]))
     page.get_by_role("button", name="Take").first.click()
     page.get_by_role("button", name="Save").click()
-    expect(page.locator(".facts .prose")).to_have_text(list(GLUE))
+    expect(page.locator(".facts .prose")).to_have_text(list(NAMED))
 
 
 def test_a_term_can_be_looked_up_on_a_phone(visit, administrator):

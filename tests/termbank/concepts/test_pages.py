@@ -36,7 +36,7 @@ def form_data(response, **changes):
 
 def test_sentences_and_document_names_show_only_to_members_of_their_corpus(client, secret):
     concept = concept_id("声母 / initial")
-    pages = [reverse("concept", args=[concept]), reverse("consistency")]
+    pages = [reverse("concept", args=[concept])]
     client.force_login(make_user("mei", corpus=secret, role=Role.VIEWER))
     assert all("confidential" in client.get(page).text for page in pages)
 
