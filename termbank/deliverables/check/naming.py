@@ -88,7 +88,9 @@ def named(
         for option in options:
             times = recurring[gap.concept, option.key]
             share = min(times / seen[OTHER[gap.side], option.key], 1)
-            scores.append(option.score + WEIGHTS.recurs * math.log(times) * share**0.5 + WEIGHTS.exclusive * share)
+            scores.append(
+                option.score + WEIGHTS.recurs * math.log(times) * math.sqrt(share) + WEIGHTS.exclusive * share
+            )
         if scores:
             best = max(scores)
             confidence = 1 / sum(math.exp(score - best) for score in [*scores, WEIGHTS.nothing])
@@ -183,7 +185,7 @@ class _Place:
         size, weights = last - first, WEIGHTS
         own = self.own[last] - self.own[first]
         score = weights.drawn * own / (max(self.own[-1], 0.3) + max(0.35 * size - own, 0))
-        score += weights.claimed * (self.others[last] - self.others[first]) / size**0.5
+        score += weights.claimed * (self.others[last] - self.others[first]) / math.sqrt(size)
         score += weights.explained * (self.explained[last] > self.explained[first])
         score += weights.beside * (max(self.around[first : first + 2]) + max(self.around[last + 2 : last + 4])) / 2
         score += weights.form * (form * chinese.nominality(self.sentence, phrase) if self.side == "zh" else form)

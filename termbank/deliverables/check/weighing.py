@@ -116,7 +116,7 @@ def _worth(group: Group, record: ConceptRecord, usual: int, places: int, held: i
     if not group.text:
         return min(worth - 3, WORTH_SENDING - 2)
     worth += 2.5 * max(use.confidence for use in group.uses)
-    worth += 2.5 * min(count / max(held, 1), 1) ** 0.5  # it renders little else
+    worth += 2.5 * math.sqrt(min(count / max(held, 1), 1))  # it renders little else
     worth += any(use.listed for use in group.uses) + bool(usual) - 1 - all(use.repeated for use in group.uses)
     head = term_key(other, headword(record, other))
     return worth - 2 * (group.key in head) - (other == "zh" and len(group.key) < 2)
