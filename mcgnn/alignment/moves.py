@@ -43,7 +43,7 @@ def _runs(lone: Sequence[int]) -> list[list[int]]:
 
 def _has_paragraph(text: Text, run: list[int]) -> bool:
     """What moves is a paragraph at the least. Two stray sentences that are alike are more likely a repetition."""
-    return np.count_nonzero(text.breaks[[run[0] - 1, *run]]) > 1
+    return int(np.count_nonzero(text.breaks[[run[0] - 1, *run]])) > 1
 
 
 def _likely(

@@ -19,7 +19,8 @@ def read(lines: Iterable[bytes]) -> Iterator[Pair]:
     for number, raw in enumerate(lines, 1):
         try:
             if line := raw.decode("utf-8-sig").strip():
-                yield pair_from(json.loads(line, parse_constant=_refuse_constant), number)
+                validate(pair := pair_from(json.loads(line, parse_constant=_refuse_constant), number))
+                yield pair
         except UnicodeDecodeError:
             raise InputError("jsonl must be saved as UTF-8, and this line is not", line=number) from None
         except json.JSONDecodeError as error:
@@ -37,6 +38,7 @@ def write(pairs: Iterable[Pair]) -> Iterator[str]:
 
 
 def pair_from(record: object, line: int | None = None) -> Pair:
+    """The caller validates it."""
     if not isinstance(record, dict):
         raise InputError('expected an object with the keys "zh" and "en"')
     texts = {side: _required(record, side, str) for side in SIDES}
@@ -48,7 +50,7 @@ def pair_from(record: object, line: int | None = None) -> Pair:
     if type(record.get("id")) is int:
         extra["id"] = record["id"]  # so that it is written back as a number
     terms = _optional(record, "terms", list)
-    pair = Pair(
+    return Pair(
         zh=texts["zh"],
         en=texts["en"],
         spans=in_order(span_from(term, texts) for term in terms or ()),
@@ -59,8 +61,6 @@ def pair_from(record: object, line: int | None = None) -> Pair:
         extra=extra,
         line=line,
     )
-    validate(pair)
-    return pair
 
 
 def span_from(term: object, texts: Mapping[Any, str] | None = None) -> Span:
@@ -131,7 +131,9 @@ def _optional(record: Mapping[str, Any], key: str, kind: type[_T]) -> _T | None:
 
 
 def _required(record: Mapping[str, Any], key: str, kind: type[_T]) -> _T:
-    value = _optional(record, key, kind)
+    value: _T | None = record.get(key)
+    if type(value) is not kind:
+        value = _optional(record, key, kind)
     if value is None:
         raise InputError(f'the key "{key}" is missing')
     return value

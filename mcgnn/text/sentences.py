@@ -13,7 +13,12 @@ _CLOSERS = "”’」』）)》]】"
 _CLOSING = re.escape(_CLOSERS + "\"'")
 _MARKS = re.compile(f'[{re.escape(_OPENERS + _CLOSERS)}"]')
 _NUMBERS = r"[1-9]\d{0,2}(?:[,，–-] ?\d{1,3}){0,9}"
-_CALL = rf"(?:[\[［〔](?:{_NUMBERS}|[a-z])[\]］〕]|[⁰¹²³⁴⁵⁶⁷⁸⁹†‡]{{1,3}}|[①-⑳](?=[\s（(]|\Z))"
+_CALL = rf"(?:[\[［〔](?:{_NUMBERS}|[a-z])[\]］〕]|[⁰¹²³⁴⁵⁶⁷⁸⁹†‡]{{1,3}})"
+_SOURCE = (
+    r" ?[(（](?=[^\W\d])(?=[^()（）]{0,80}(?:\d{4}|[Ii]bid|同上|pp?\. ?\d|《))[^()（）。]{1,90}(?<![a-z]{5}\.)[)）]"
+)
+_CIRCLED = "[①-⑳]"
+_LIST = re.compile(rf"(?:\A|[：:；;])\s*{_CIRCLED}")
 # What follows a number that counts something, and so begins a sentence, unless it is only the start of another word.
 _COUNTED = (
     r"(?!名[词称]|个[别人体]|部分|本[书章文节研]|分[析布别类]|位[于置]|对[于比]|次要|条件|种类|类[型似]|多[数种]|声[调母]"
@@ -23,10 +28,16 @@ _COUNTED = (
 _BARE_CALL = rf"{_NUMBERS}(?= ?(?!{_COUNTED})(?:[{han.RANGES}“《]|[A-Z][A-Za-z])|\s*\Z)"
 _CHINESE_END = re.compile(
     rf"(?P<stop>(?:[。！？｡]|(?<=[{han.RANGES}])[!?．.](?![\dA-Za-z.]))[。！？!?]*[{re.escape(_CLOSERS)}]*)"
-    rf"(?:{_CALL}+|{_BARE_CALL})?\s*"
+    rf"(?:{_SOURCE}(?![。，、；的]))?(?:{_CALL}+|{_BARE_CALL}|(?P<circled>{_CIRCLED}))?\s*"
+)
+_STARTERS = re.compile(
+    "A|An|The|This|That|These|Those|There|It|Its|In|If|As|For|But|However|So|Thus|We|He|She|They|When|While|Since"
+    "|Such|On|One|To|Here|Hence|Therefore|Furthermore|Both|All|With|What|See|Although|Because|Moreover|Instead|Note"
+    "|By|At|After|Before|Each|Some|Many|Most|Other|Another|Their|Our|Which|How|Why|Now|Then|Yet|Also|According|From"
 )
 _ENGLISH_END = re.compile(
-    rf"(?P<stop>(?<![.!?…])[.!?…]++[{_CLOSING}]*+)(?:(?:{_CALL}+|(?<!\d\.)(?P<call>{_NUMBERS})|\*)?\s+"
+    rf"(?P<stop>(?<![.!?…])[.!?…]++[{_CLOSING}]*+)(?:(?<!al\.){_SOURCE}(?= [A-Z]|\s*\Z))?"
+    rf"(?:(?:{_CALL}+|{_CIRCLED}|\*|(?<!\d\.)(?P<call>{_NUMBERS}| {_NUMBERS}(?= (?:{_STARTERS.pattern})\b)))?(?:\s+|\Z)"
     r"|(?<=[a-z]{3}\.)(?=(?:The|This|These|In|It|We|However)\b,? [a-z]))"
 )
 _CLAUSES = re.compile(rf"[。！？，；：、][{re.escape(_CLOSERS)}]*\s*|[.!?,;:][{_CLOSING}]*\s+")
@@ -45,11 +56,6 @@ _LETTERED = re.compile(
     r"|rule|node|category|feature|variable|element|speaker|language|an?) [A-Z]\Z",
     re.IGNORECASE,
 )
-_STARTERS = re.compile(
-    "A|An|The|This|That|These|Those|There|It|Its|In|If|As|For|But|However|So|Thus|We|He|She|They|When|While|Since"
-    "|Such|On|One|To|Here|Hence|Therefore|Furthermore|Both|All|With|What|See|Although|Because|Moreover|Instead|Note"
-    "|By|At|After|Before|Each|Some|Many|Most|Other|Another|Their|Our|Which|How|Why|Now|Then|Yet|Also|According|From"
-)
 _GOES_ON = re.compile("[，、；：,;]|[的吗呢]|是(?!否)|[和与](?!此)|或(?!许)|等(?!到)|[中里][的，]|这[一句个种类]")
 
 
@@ -58,9 +64,10 @@ def chinese_starts(text: str) -> list[int]:
     enclosures = list(_enclosures(text))
     held = _held_together(text, enclosures)
     opener_of = {end: start for start, end in enclosures}
+    lists = bool(_LIST.search(text))  # elsewhere, ① calls for a note
     found = []
     for end in _CHINESE_END.finditer(text):
-        stop, at = end.end("stop"), end.end()
+        stop, at = end.end("stop"), end.start("circled") if end["circled"] and lists else end.end()
         if stop in opener_of and text[stop] == '"':
             stop, at = stop + 1, stop + 1 + _spaces(text, stop + 1)
         if at < len(text) and stop not in held and _ends_chinese(text, end["stop"][0], opener_of.get(stop - 1), at):
@@ -137,13 +144,15 @@ def _ends_english(text: str, end: re.Match[str], start: int) -> bool:
         return False
     usual = word if word.isupper() and len(word) > 1 else word.lower()  # MRS is no Mrs
     if end["call"] and (len(word) < 2 or _BEFORE_NUMBER.fullmatch(usual)):  # p.12, Fig.3
-        return usual == "al" and bool(_STARTERS.fullmatch(following))
+        return (usual == "al" or end["call"][0] == " ") and bool(_STARTERS.fullmatch(following))
     if end["stop"] == ".":
         if _NEVER_LAST.fullmatch(usual) or (_BEFORE_NUMBER.fullmatch(usual) and not following.isalpha()):
             return False
         if _LETTERED.search(before) or re.search(r"\b[a-z]+ [i-oq-z]\Z", before):
             return not following[:1].islower()
-        if word == "al" or _DOTTED.fullmatch(word):  # an initial or U.S., which may also end the sentence
+        if word == "al":
+            return following.istitle() and after[0] != "("
+        if _DOTTED.fullmatch(word):  # an initial or U.S., which may also end the sentence
             return bool(_STARTERS.fullmatch(following)) and not after.startswith(f"{following}.")
     if _EXAMPLE.match(after) or not following[:1].islower():
         return True

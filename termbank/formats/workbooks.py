@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, time
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, cast
 
 from django.utils.translation import gettext as _
 from python_calamine import (
@@ -80,12 +80,13 @@ def _rows(book: CalamineWorkbook, name: str, file: IO[bytes]) -> Iterator[Row]:
         sheet, merges = _sheet(book, name, file)
         if sheet.start is None:
             return
+        margin = [""] * sheet.start[1]  # rows begin at the first column in use
         starting: dict[int, list[Merge]] = defaultdict(list)
         for merge in merges:
             starting[merge[1]].append(merge)
         reaching: dict[int, tuple[int, object]] = {}  # by column: the last row that a value fills
         for at, found in enumerate(sheet.iter_rows(preserve_errors=True)):
-            values: list[object] = [*[""] * sheet.start[1], *found]
+            values: list[object] = [*margin, *cast(list[object], found)]
             for column, (last, value) in reaching.items():
                 if at <= last:
                     values[column] = value

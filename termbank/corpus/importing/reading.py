@@ -7,7 +7,6 @@ from pathlib import PurePath
 from typing import IO, Any
 
 from django.core.exceptions import PermissionDenied
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -109,7 +108,7 @@ def run_import(
         raise
     outcome = store.outcome(origin)
     uploads.remove(files)  # last, since a job that is killed after this cannot run again
-    repair = {"url": reverse("repair", args=[origin.corpus_id])} if align else {}
+    repair = {"page": ["repair", origin.corpus_id]} if align else {}
     return Outcome(outcome.message, {**outcome.result, **repair})
 
 

@@ -10,7 +10,7 @@ from termbank.formats.books import html
 from termbank.formats.books.blocks import Block
 from termbank.formats.notes import Notes
 
-TABLE_RULE = re.compile(r"^(?=.*\|)(?=.*-)[-|: \t]{3,}+\r?$", re.MULTILINE)
+TABLE_RULE = re.compile(r"[\r\n](?=[-: \t]*+\|)(?=[|: \t]*+-)[-|: \t]{3,}+(?:[\r\n]|\Z)")
 
 _FRONT_MATTER = re.compile(r"\A---\s*\n(?:\w+:.*\n|[ -] .*\n)+---\s*\n")
 

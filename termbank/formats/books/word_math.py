@@ -26,5 +26,5 @@ def text_of(element: Element) -> str:
 
 
 def _sign(element: Element, name: str, usual: str) -> str:
-    found = element.find(f"{element.tag}Pr/{M}{name}")
+    found = element.find(f"{M}{markup.name_of(element)}Pr/{M}{name}")
     return usual if found is None else found.get(f"{M}val", "")

@@ -206,7 +206,7 @@ def test_the_tables_of_word_markdown_and_html_are_tables():
     table.cell(0, 1).text, table.cell(1, 1).text = "morpheme", "moneme"
     markdown = "# Glossary\n\n语素|**morpheme**\n---|---\n`语素`|[moneme](x.md)\n"
     html = "<html><table><tr><td rowspan=2>语素<td><b>morpheme</b><tr><td>moneme</table>"
-    for data in (saved(document), markdown, html):
+    for data in (saved(document), markdown, markdown.replace("\n", "\r"), html):
         assert found(data) == [("语素", "morpheme"), ("语素", "moneme")]
     assert [row.line for row in rows_of(markdown.encode())["Table 1"]] == [3, 5]
 

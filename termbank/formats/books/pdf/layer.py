@@ -27,13 +27,13 @@ _STRESSED = re.compile(r"ital|oblique|bold|black|demi|-it$|cmti|cmbx|kai|hei", r
 _CALL = re.compile(r"[\[(〔]?([\d⁰¹²³⁴-⁹]{1,3}|[*∗†‡§]{1,3}|[①-⑳])[\])〕]?")
 _SUPERIOR = {*"⁰¹²³⁴⁵⁶⁷⁸⁹", *map(chr, range(ord("①"), ord("⑳") + 1))}
 # Fonts draw 文 and the radical ⽂ with one glyph, and a PDF often names the radical.
-_CHARACTERS = {
+_RADICALS = (
+    "⺟⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻬⻮⻰⻳⼾",
+    "母民虎西见角贝车長长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙龟户",
+)
+_CHARACTERS: dict[int, str] = {
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in (*range(0x2F00, 0x2FD6), *range(0xFB00, 0xFB07))},
-    **str.maketrans(
-        "⺟⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻬⻮⻰⻳",
-        "母民虎西见角贝车長长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙龟",
-    ),
-    0x2F3E: "户",
+    **{ord(radical): character for radical, character in zip(*_RADICALS, strict=True)},
     0x2: "-",  # PDFium's sign for a hyphen that ends a line
     0xFFFE: "-",
 }

@@ -66,7 +66,7 @@ def _running(rows: list[list[Line]], pages: list[Page], body_size: float) -> lis
 
 
 def _is_number(row: Sequence[Line]) -> bool:
-    return bool(found := _ALONE.fullmatch(_text(row))) and not found[1].isupper()  # V may be a verb
+    return (found := _ALONE.fullmatch(_text(row))) is not None and not found[1].isupper()  # V may be a verb
 
 
 def _stands_apart(row: list[Line], page: Page) -> bool:

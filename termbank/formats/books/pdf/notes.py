@@ -22,7 +22,8 @@ def at_the_foot(pages: Sequence[Page], body_size: float, join: Joiner) -> tuple[
         large = [line for line in page.lines if line.size > body_size * SMALLER]
         small = {line for line in page.lines if large and _is_at_the_foot(line, large)}
         calls = {mark.value for line in large for mark in _calls(line.text)}
-        inside, insets = broken_off, {}
+        inside = broken_off
+        insets: dict[str, str] = {}
         body = []
         for line in page.lines:
             if line not in small:
