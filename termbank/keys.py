@@ -8,7 +8,7 @@ from mcgnn.core.pairs import Side
 from mcgnn.text.folding import search_key
 from mcgnn.text.languages import LANGUAGES
 
-__all__ = ["KEY_LENGTH", "has_han", "holds_term", "lead_of", "leads_in", "search_key", "term_key", "tokens"]
+__all__ = ["KEY_LENGTH", "has_han", "lead_of", "leads_in", "search_key", "term_key", "tokens"]
 
 KEY_LENGTH = 255  # PostgreSQL cannot index very long values
 
@@ -39,10 +39,6 @@ def lead_of(side: Side, term: str) -> str:
 def leads_in(side: Side, text: str) -> set[str]:
     parts = _parts(side, text)
     return {_lead(parts[at : at + size + 1]) for size in range(_LEAD_PARTS[side]) for at in range(len(parts))}
-
-
-def holds_term(side: Side, text: str, key: str) -> bool:
-    return LANGUAGES[side].holds(text, key)
 
 
 def _parts(side: Side, text: str) -> list[str]:

@@ -12,7 +12,8 @@ from mcgnn.core.glossary import Entry
 from mcgnn.core.metrics import couples
 from mcgnn.core.pairs import SIDES, Pair, Side
 from mcgnn.features.graphs import Floats
-from mcgnn.text.matching import Match, Matcher, key_of
+from mcgnn.text.languages import CHINESE, ENGLISH, LANGUAGES
+from mcgnn.text.matching import Match, Matcher
 
 
 @dataclass
@@ -89,7 +90,7 @@ class Lexicon:
 def usages_of(folds: Sequence[Sequence[Pair]], glossary: Matcher) -> list[Usages]:
     """For each fold, the usage of every string that is in the glossary or labelled in any fold."""
     labelled = _matcher_of(
-        {(span.side, key_of(span.text, span.side)) for fold in folds for pair in fold for span in pair.spans}
+        {(span.side, LANGUAGES[span.side].key(span.text)) for fold in folds for pair in fold for span in pair.spans}
     )
     tables: list[Usages] = []
     for fold in folds:
@@ -100,12 +101,12 @@ def usages_of(folds: Sequence[Sequence[Pair]], glossary: Matcher) -> list[Usages
                 for _, key in {(match.start, match.key) for match in matches if not _inside_span(match, pair)}:
                     usages[side, key].occurrences += 1
             for span in pair.spans:
-                usage = usages[span.side, key_of(span.text, span.side)]
+                usage = usages[span.side, LANGUAGES[span.side].key(span.text)]
                 usage.occurrences += 1
                 usage.categories[span.category] += 1
             for zh, en in couples(pair):
-                usages["zh", key_of(zh.text, "zh")].counterparts.add(key_of(en.text, "en"))
-                usages["en", key_of(en.text, "en")].counterparts.add(key_of(zh.text, "zh"))
+                usages["zh", CHINESE.key(zh.text)].counterparts.add(ENGLISH.key(en.text))
+                usages["en", ENGLISH.key(en.text)].counterparts.add(CHINESE.key(zh.text))
         tables.append(usages)
     return tables
 
@@ -131,8 +132,8 @@ def usages_from_json(rows: Iterable[Any]) -> Usages:
     """Keys are made again, since the model may be older than the rule for them."""
     return merged(
         {
-            (side, key_of(key, side)): Usage(
-                occurrences, Counter(categories), {key_of(each, OTHER[side]) for each in counterparts}
+            (side, LANGUAGES[side].key(key)): Usage(
+                occurrences, Counter(categories), {LANGUAGES[OTHER[side]].key(each) for each in counterparts}
             )
         }
         for side, key, occurrences, categories, counterparts in rows

@@ -14,7 +14,7 @@ _ABBREVIATION = re.compile("[A-Z]{2,}")
 
 
 class Match(NamedTuple):
-    """`text[start:end]` is a variant of each of `entries`, which keep the glossary's order. `key` is its `key_of`."""
+    """`text[start:end]` is a variant of each of `entries`, which keep the glossary's order."""
 
     side: Side
     start: int
@@ -61,10 +61,6 @@ def longest(matches: Iterable[Match]) -> list[Match]:
     return sorted(kept, key=lambda match: match.start)
 
 
-def key_of(term: str, side: Side) -> str:
-    return LANGUAGES[side].key(term)
-
-
 class _Term(NamedTuple):
     key: str
     entries: tuple[Entry, ...]
@@ -75,7 +71,7 @@ def _compile(entries: Iterable[Entry], side: Side) -> ahocorasick.Automaton:
     terms: dict[str, tuple[list[Entry], list[Entry]]] = {}
     for entry in entries:
         for variant in entry.zh if side == "zh" else entry.en:
-            if key := key_of(variant, side):
+            if key := LANGUAGES[side].key(variant):
                 for listed in terms.setdefault(key, ([], []))[: 1 if _ABBREVIATION.fullmatch(variant) else 2]:
                     if not listed or listed[-1] is not entry:
                         listed.append(entry)

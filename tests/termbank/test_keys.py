@@ -8,7 +8,7 @@ from mcgnn.core.glossary import Entry
 from mcgnn.text.folding import beginnings
 from mcgnn.text.languages import LANGUAGES
 from mcgnn.text.matching import Matcher
-from termbank.keys import holds_term, lead_of, leads_in, term_key
+from termbank.keys import lead_of, leads_in, term_key
 
 PIECES = [
     "X",
@@ -57,7 +57,7 @@ def test_two_spellings_have_one_key_and_each_finds_the_other(side, one, other):
     for term, spelling in ((one, other), (other, one)):
         text = f"“{spelling}”"
         assert finds(side, term, text) == [spelling]
-        assert holds_term(side, text, term_key(side, term))
+        assert LANGUAGES[side].holds(text, term_key(side, term))
         assert lead_of(side, term) in leads_in(side, text)
 
 
@@ -65,7 +65,7 @@ def test_two_spellings_have_one_key_and_each_finds_the_other(side, one, other):
     ("side", "term", "text"), [("en", "[+voice]", "[-voice]"), ("en", "-ing", "ing"), ("zh", "NP", "SNP")]
 )
 def test_a_different_term_is_not_held(side, term, text):
-    assert not finds(side, term, text) and not holds_term(side, text, term_key(side, term))
+    assert not finds(side, term, text) and not LANGUAGES[side].holds(text, term_key(side, term))
 
 
 @given(st.sampled_from(["zh", "en"]), texts, texts, texts)
@@ -73,7 +73,7 @@ def test_the_matcher_finds_a_term_exactly_where_the_text_holds_its_key(side, bef
     text, key = before + term + after, term_key(side, term)
     assume(key and not (term.isalpha() and term.isupper()))  # an abbreviation needs its capitals
     found = finds(side, term, text)
-    assert bool(found) == holds_term(side, text, key)
+    assert bool(found) == LANGUAGES[side].holds(text, key)
     assert all(term_key(side, each) == key for each in found)
     assert not found or lead_of(side, term) in leads_in(side, text)
     assert LANGUAGES[side].keyed(text).key == LANGUAGES[side].key(text)

@@ -1,5 +1,6 @@
 """Getting an account, and its password."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth import views as auth
@@ -13,7 +14,7 @@ from django.utils.translation import gettext as _
 from termbank.models import User
 from termbank.people import access, accounts, roles
 
-BACKEND = "termbank.site.sessions.Backend"
+BACKEND = settings.AUTHENTICATION_BACKENDS[-1]
 
 
 class NewUserForm(UserCreationForm[User]):

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mcgnn.core.glossary import Entry
-from mcgnn.text.matching import Matcher, key_of
+from mcgnn.text.languages import LANGUAGES
+from mcgnn.text.matching import Matcher
 
 VOWEL = Entry(("元音", "母音"), ("vowel",))
 GLOSSARY = [
@@ -76,7 +77,7 @@ def test_offsets_always_point_at_the_term(parts):
     text = "".join(parts)
     for side in ("zh", "en"):
         for match in Matcher(GLOSSARY).all_matches(text, side):
-            assert key_of(text[match.start : match.end], side) == match.key
+            assert LANGUAGES[side].key(text[match.start : match.end]) == match.key
 
 
 def test_what_the_web_process_imports_loads_no_heavy_library():
