@@ -124,8 +124,8 @@ def ranked(index: TextIndex, record: ConceptRecord, rows: Sequence[int], most: i
     found = []
     heading, rank = None, 0
     for at, row in enumerate(rows):
-        if row in index.headings:
-            heading = row
+        if row in index.fragments:
+            heading = row if row in index.headings else heading
             found.append(Ranked(index.ids[row], -10.0, ()))
             continue
         worth, reasons, shows_all = _read(index, row, keys)

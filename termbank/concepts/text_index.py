@@ -26,7 +26,7 @@ from termbank.models import Corpus, Pair
 
 MAX_KEPT_PAIRS = 400_000  # of all the corpora in memory; the last one used always stays
 
-_LONGEST_HEADING = 70  # for a file that does not mark its headings
+_LONGEST_FRAGMENT = 70
 _STOP = re.compile(r"[。：:；;！？?!，,]|\.$")
 
 _kept: OrderedDict[int, tuple[Any, "TextIndex"]] = OrderedDict()
@@ -46,16 +46,20 @@ class TextIndex:
     def __init__(self, pairs: QuerySet[Pair]) -> None:
         self.ids: list[int] = []
         self.keys: dict[Side, list[str]] = {side: [] for side in SIDES}
-        self.headings: set[int] = set()
+        self.fragments: set[int] = set()  # headings, table cells and the like
+        marked: set[int] = set()
         self.emphasis: dict[int, set[tuple[Side, str]]] = {}  # the sides and keys of what a row emphasises
         for pk, zh, en, extra in pairs.order_by("position", "pk").values_list("pk", *SIDES, "extra").iterator():
-            if extra.get("heading") or (max(len(zh), len(en)) < _LONGEST_HEADING and not _STOP.search(zh + en)):
-                self.headings.add(len(self.ids))
+            if extra.get("heading"):
+                marked.add(len(self.ids))
+            if extra.get("heading") or (max(len(zh), len(en)) < _LONGEST_FRAGMENT and not _STOP.search(zh + en)):
+                self.fragments.add(len(self.ids))
             if extra.get("emphasis"):
                 self.emphasis[len(self.ids)] = _emphasised({"zh": zh, "en": en}, extra["emphasis"])
             self.ids.append(pk)
             self.keys["zh"].append(LANGUAGES["zh"].key(zh))
             self.keys["en"].append(LANGUAGES["en"].key(en))
+        self.headings = marked or self.fragments
         # What others have worked out, which holds for as long as the text does.
         self.frequencies: dict[tuple[str, int], int] = {}  # by a concept's uid and version
         self.refusals: dict[int, set[tuple[Side, str]]] = {}  # by revision
