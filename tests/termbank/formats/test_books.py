@@ -81,7 +81,7 @@ def test_a_hyphen_at_the_margin_goes_unless_it_belongs_to_the_word():
         "structure by those who draw the trees of a phrase-\n"
         "structure grammar for the spoken language of Sino-\n"
         "Tibetan peoples, with their rules for all the pre-\n"
-        "and postverbal words.\n"
+        "and postverbal words, in a last line that sticks out far beyond all of the others.\n"
     )
     [(found, _level)] = levels(read("a.txt", text))
     assert all(word in found for word in ("consonant", "c-structure", "a phrase-structure", "Sino-Tibetan", "pre- and"))
