@@ -71,7 +71,7 @@ def call(function: Callable[..., _T], *arguments: object, progress: Progress, ch
                 return result
             else:
                 raise UserError(value) if kind == "refusal" else RuntimeError(value)
-    except EOFError:
+    except (EOFError, BrokenPipeError):  # the second is what `poll` raises on Windows
         raise UserError("The model's process was killed. The machine may be out of memory.") from None
     finally:
         process.kill()

@@ -14,6 +14,7 @@ from mcgnn.core import starter
 from mcgnn.core.errors import UserError
 from mcgnn.core.metrics import MEASURES, score_pair
 from mcgnn.core.pairs import Pair, State
+from mcgnn.core.streams import write_utf8
 from mcgnn.downloads import download_all
 
 _RESAMPLES = 10_000
@@ -21,6 +22,7 @@ _DROPPED_SHOWN = 10
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    write_utf8()
     options = _parser().parse_args(arguments)
     try:
         options.run(options)
@@ -157,7 +159,7 @@ def _evaluate(options: argparse.Namespace) -> None:
     train = list(files.read_pairs(options.train)) if options.train else []
     result = evaluation.evaluate(references, predictions, train)
     if options.json:
-        print(json.dumps(result, ensure_ascii=False, indent=1))
+        print(json.dumps(result, indent=1))  # in ASCII, since PowerShell recodes what it redirects
     else:
         display.evaluation(result)
 

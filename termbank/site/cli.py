@@ -12,6 +12,7 @@ from django.db import Error as DatabaseError
 from django.utils.module_loading import import_string
 
 from mcgnn.core.errors import UserError
+from mcgnn.core.streams import write_utf8
 from termbank.site.schema import back_up_if_outdated, prepare_database
 
 _NEED_NO_TABLES = {"help", "check", "compilemessages", "makemessages", "makemigrations", "showmigrations"}
@@ -21,6 +22,7 @@ _LEAVE_INTERRUPTED_WORK = {"serve", "worker", "beat", "restore", "spectacular", 
 def main() -> None:
     # Not setdefault: the variable may be left over from another Django project.
     os.environ["DJANGO_SETTINGS_MODULE"] = "termbank.site.settings"
+    write_utf8()
     arguments = sys.argv[1:] or ["help"]
     gc.set_threshold(50_000)  # imports and exports make millions of short-lived objects and hardly a cycle
     logging.raiseExceptions = False  # a full disk is reported once, not by a traceback for each line of the log

@@ -55,10 +55,22 @@ def stop_signal(until_stdin_closes: bool) -> threading.Event:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
 
-    def watch() -> None:
-        os.read(sys.stdin.fileno(), 1)
+    def watch(pipe: int) -> None:
+        os.read(pipe, 1)
         stop.set()
 
     if until_stdin_closes:
-        threading.Thread(target=watch, daemon=True).start()
+        threading.Thread(target=watch, args=(_take_stdin(),), daemon=True).start()
     return stop
+
+
+def _take_stdin() -> int:
+    """Move standard input to a descriptor that nothing else knows of.
+
+    On Windows, whatever asks about a pipe waits for the read that is under way, and libraries such as numpy's ask
+    about standard input as they load.
+    """
+    pipe = os.dup(sys.stdin.fileno())
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
+    return pipe

@@ -5,6 +5,7 @@ import signal
 import socket
 import sys
 import threading
+import webbrowser
 from collections.abc import Callable
 from typing import Any
 
@@ -33,7 +34,9 @@ def default_process_count() -> int:
     return 1 if connection.vendor == "sqlite" or os.name != "posix" else min(os.cpu_count() or 1, MOST_BY_DEFAULT)
 
 
-def serve(host: str, port: int, *, process_count: int, with_worker: bool, say: Callable[[str], None]) -> None:
+def serve(
+    host: str, port: int, *, process_count: int, with_worker: bool, with_browser: bool, say: Callable[[str], None]
+) -> None:
     if process_count < 1 or (process_count > 1 and os.name != "posix"):
         raise UserError("--processes is 1 or more, and on Windows only 1.")
     try:
@@ -47,9 +50,12 @@ def serve(host: str, port: int, *, process_count: int, with_worker: bool, say: C
     say(f"Termbank is running at {address}/ (data in {settings.HOME}). Ctrl+C stops it.")
     if host in _EVERYWHERE and not settings.PUBLIC_URL:
         say("To reach it from other machines, set TERMBANK_URL to the address that they will use.")
+    link = f"{address}/"
     if accounts.needs_setup():
         link = address + reverse("setup", args=[accounts.setup_token()])
         say(f"Create the administrator at this one-time link:\n{link}")
+    if with_browser and _has_desktop():  # in a thread, since some browsers return only when they are closed
+        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
     helpers = [["worker"], ["beat"]] if settings.REDIS_URL else [["worker"]]
@@ -66,6 +72,11 @@ def serve_beside(host: str, descriptor: int) -> None:
     stop.wait()
     server.accepting = False
     server.task_dispatcher.shutdown()
+
+
+def _has_desktop() -> bool:
+    """Without one, `webbrowser` would start a text browser in the server's own terminal."""
+    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
 
 
 def _server(listener: socket.socket, host: str) -> Any:

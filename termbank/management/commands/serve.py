@@ -1,4 +1,4 @@
-from argparse import SUPPRESS, ArgumentParser
+from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction
 from functools import partial
 from typing import Any
 
@@ -16,6 +16,7 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, default=8000, help="0 picks a free port")
         parser.add_argument("--no-worker", action="store_true", help="leave jobs to `termbank worker`")
         parser.add_argument("--processes", type=int, metavar="N", help="default: 1; with PostgreSQL, up to 4")
+        parser.add_argument("--open", action=BooleanOptionalAction, default=False, help="show it in the browser")
         parser.add_argument("--socket", type=int, help=SUPPRESS)
         processes.add_child_option(parser)
 
@@ -28,5 +29,6 @@ class Command(BaseCommand):
             options["port"],
             process_count=server.default_process_count() if options["processes"] is None else options["processes"],
             with_worker=not options["no_worker"],
+            with_browser=options["open"],
             say=partial(print, flush=True),
         )
