@@ -20,7 +20,7 @@ from mcgnn.core.glossary import Entry
 from mcgnn.core.pairs import SIDES, Pair
 from mcgnn.core.progress import Progress, silent
 from mcgnn.decoding.calibration import Calibration
-from mcgnn.downloads import parser_path
+from mcgnn.downloads import licences, parser_path
 from mcgnn.features.examples import Featurizer, Tables
 from mcgnn.features.graphs import Cooccurrences, Vocabulary
 from mcgnn.features.labels import LabelScheme
@@ -37,7 +37,7 @@ MANIFEST = "manifest.json"
 _TABLES = "tables.json"
 _TOKENIZER = "tokenizer.json"
 _WEIGHTS = "weights.safetensors"
-_FILES = (_TABLES, _TOKENIZER, _WEIGHTS, MANIFEST)
+_FILES = (_TABLES, _TOKENIZER, _WEIGHTS, licences.FILE, MANIFEST)
 _WORKSPACE = ".training"
 _LARGE = 100_000  # numbers in a tensor, from which it is stored at half precision
 
@@ -72,6 +72,7 @@ def save(model: Model, directory: Path, report: dict[str, Any], fingerprint: str
     tensors |= {f"graph.{name}": torch.from_numpy(array) for name, array in asdict(tables.cooccurrences).items()}
     write_tensors(tensors, workspace / _WEIGHTS)
     texts = {
+        licences.FILE: licences.of_model(model.config.encoder),
         _TOKENIZER: model.featurizer.tokenizer.definition if model.featurizer.tokenizer else "null",
         _TABLES: json.dumps(
             {

@@ -8,14 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mcgnn import display, evaluation, files
+from mcgnn import display, downloads, evaluation, files
 from mcgnn.config import PRESETS, preset
 from mcgnn.core import starter
 from mcgnn.core.errors import UserError
 from mcgnn.core.metrics import MEASURES, score_pair
 from mcgnn.core.pairs import Pair, State
 from mcgnn.core.streams import write_utf8
-from mcgnn.downloads import download_all
+from mcgnn.downloads import packs, sources, transfer
 
 _RESAMPLES = 10_000
 _DROPPED_SHOWN = 10
@@ -53,7 +53,16 @@ def _parser() -> argparse.ArgumentParser:
             own.add_argument(path.lower(), metavar=path, type=Path)
         return own
 
-    command(_download, "fetch the encoder and the parsers that the defaults need")
+    download = command(_download, "fetch the encoder and the parsers that the defaults need")
+    download.add_argument(
+        "--mirror",
+        choices=sources.NAMED,
+        help=f"download from here, from now on; {' and '.join(sources.VARIABLES.values())} name any other",
+    )
+    way = download.add_mutually_exclusive_group()
+    way.add_argument("--pack", type=Path, metavar="FILE", help="also put them into one file, for another computer")
+    way.add_argument("--from", type=Path, metavar="FILE", dest="packed", help="take them from such a file")
+    way.add_argument("--parsers-only", action="store_true", help="enough to predict with a trained model")
 
     train = command(_train, "train a model on jsonl, BIO or BMES; the same command resumes after a stop", "TRAIN")
     train.add_argument("--dev", type=Path, help="labelled pairs that stop the training and calibrate the confidences")
@@ -89,9 +98,25 @@ def _setting(text: str) -> tuple[str, object]:
 
 
 def _download(options: argparse.Namespace) -> None:
+    if options.mirror:
+        sources.choose(sources.NAMED[options.mirror])
+        for variable in sources.overriding():
+            print(f"{variable} is set, and comes before --mirror.", file=sys.stderr)
+    if options.packed:
+        with display.progress_bars() as progress, options.packed.open("rb") as pack:
+            packs.install(pack, progress)
+    for need in downloads.needs():
+        if not need.is_here and not (options.parsers_only and need.purpose == "encoder"):
+            known = f": {transfer.megabytes(need.size):,} MB, licence {need.licence}" if need.size else ""
+            print(f"To be downloaded: {need.name}{known}", flush=True)
     with display.progress_bars() as progress:
-        paths = download_all(progress)
-    print("Everything that the defaults need is here:", *paths, sep="\n  ")
+        paths = (downloads.download_parsers if options.parsers_only else downloads.download_all)(progress)
+        if options.pack:
+            packs.save(options.pack, progress)
+    heading = "The parsers are here:" if options.parsers_only else "Everything that the defaults need is here:"
+    print(heading, *paths, sep="\n  ")
+    if options.pack:
+        print(f"Copy {options.pack} to the other computer, and there run: mcgnn download --from FILE")
 
 
 def _train(options: argparse.Namespace) -> None:

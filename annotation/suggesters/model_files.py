@@ -1,5 +1,6 @@
 """A model's files in Django's storage, which workers on other machines share."""
 
+import json
 import shutil
 import tempfile
 import uuid
@@ -15,6 +16,7 @@ from django.utils.translation import gettext as _
 
 from annotation.models import ModelVersion
 from mcgnn.core.errors import UserError
+from mcgnn.downloads import licences
 from termbank.formats.outputs import Pipe
 
 MAX_BYTES = 4 << 30
@@ -61,6 +63,8 @@ def zipped(version: ModelVersion) -> Iterator[bytes]:
     """Unpacked, it is a folder that `mcgnn predict` takes."""
     pipe = Pipe()
     with zipfile.ZipFile(pipe, "w") as archive:
+        if licences.FILE not in version.files:  # a model of version 0.1.0
+            archive.writestr(licences.FILE, licences.of_model(_encoder_of(version)))
         for name in version.files:
             with (
                 default_storage.open(stored_name(version.folder, name)) as content,
@@ -70,6 +74,11 @@ def zipped(version: ModelVersion) -> Iterator[bytes]:
                     member.write(chunk)
                     yield pipe.take()
     yield pipe.take()
+
+
+def _encoder_of(version: ModelVersion) -> str:
+    with default_storage.open(stored_name(version.folder, "manifest.json")) as manifest:
+        return str(json.load(manifest)["config"]["encoder"])
 
 
 def unzip(content: IO[bytes], target: Path) -> None:

@@ -1,6 +1,9 @@
+import os
+
 import pytest
 
-from mcgnn.config import preset
+from mcgnn.config import DEFAULT_ENCODER, preset
+from mcgnn.downloads.encoders import find_encoder
 from tests.support.models import TINY, starter_pairs, tiny_encoder
 
 
@@ -8,6 +11,12 @@ from tests.support.models import TINY, starter_pairs, tiny_encoder
 def _default_settings(monkeypatch):
     monkeypatch.delenv("MCGNN_ENCODER", raising=False)
     monkeypatch.delenv("MCGNN_CONFIG", raising=False)
+
+
+@pytest.fixture
+def real_encoder():
+    if not find_encoder(DEFAULT_ENCODER) and not os.environ.get("CI"):
+        pytest.skip("needs the 1.9 GB encoder, which `mcgnn download` fetches")
 
 
 @pytest.fixture(scope="session")

@@ -1,106 +1,166 @@
-"""Downloads, against a hub of the test's own on the loopback interface and a stand-in for micromamba."""
+"""Downloads, against a mirror of the test's own on the loopback interface."""
 
-import hashlib
-import json
-import os
-import subprocess
-import sys
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+import io
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from huggingface_hub import constants
 
-from mcgnn import downloads
+from mcgnn import cli, downloads
+from mcgnn.config import DEFAULT_ENCODER
 from mcgnn.core.errors import UserError
+from mcgnn.downloads import packs, sources, transfer
+from tests.support.mirror import COMMIT, WEIGHTS, serving, use_computer
 
-FILES = {"config.json": b"{}", "tokenizer.json": b"[]", "model.safetensors": bytes(3 << 20), "model.onnx": b"unneeded"}
-MICROMAMBA = """#!/bin/sh
-while [ "$1" != --prefix ]; do shift; done; prefix=$2
-for last; do :; done; name=${last#spacy-model-}; name=${name%=*}
-mkdir -p "$prefix/$name/$name-3.8.0"
-[ -z "$BROKEN" ] || { echo "no route to the channel" >&2; exit 1; }
-touch "$prefix/$name/$name-3.8.0/config.cfg"
-"""
-
-
-class Hub(BaseHTTPRequestHandler):
-    def do_HEAD(self):
-        self.server.requests.append(self.path)
-        listing = {"id": "test/encoder", "siblings": [{"rfilename": name} for name in FILES]}
-        content = FILES.get(self.path.rsplit("/", 1)[-1], json.dumps(listing).encode())
-        self.send_response(200)
-        self.send_header("Content-Length", str(len(content)))
-        self.send_header("ETag", hashlib.sha256(content).hexdigest())
-        self.send_header("X-Repo-Commit", "a" * 40)
-        self.end_headers()
-        return content
-
-    def do_GET(self):
-        self.wfile.write(self.do_HEAD())
-
-    def log_message(self, *arguments):
-        pass
+EVERYTHING = [DEFAULT_ENCODER, "zh_core_web_sm", "en_core_web_sm"]
 
 
 @pytest.fixture
-def hub():
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Hub)
-    server.requests = []
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    yield server
-    server.shutdown()
-    server.server_close()
+def mirror(monkeypatch, tmp_path):
+    use_computer(monkeypatch, tmp_path)
+    with serving(monkeypatch) as server:
+        yield server
+
+
+def weights(progress=lambda *report: None):
+    return (downloads.encoder_path(DEFAULT_ENCODER, progress) / "model.safetensors").read_bytes()
+
+
+def partials(folder):
+    return list(folder.rglob("*.partial"))
+
+
+def test_download_says_what_it_fetches_and_takes_the_pinned_revision_once(mirror, capsys):
+    assert downloads.missing() == EVERYTHING
+    assert cli.main(["download"]) == 0
+    assert capsys.readouterr().out.startswith(f"To be downloaded: {DEFAULT_ENCODER}: 6 MB, licence Apache-2.0")
+    assert downloads.missing() == []
+    assert all(f"/resolve/{COMMIT}/" in path or path.endswith(".conda") for path, _ in mirror.requests)
+    mirror.requests.clear()
+    assert (cli.main(["download"]), mirror.requests) == (0, [])
+
+
+def test_the_parsers_can_be_had_alone(mirror):
+    assert cli.main(["download", "--parsers-only"]) == 0
+    assert downloads.missing() == [DEFAULT_ENCODER]
+
+
+def test_any_encoder_of_the_hub_comes_without_its_other_files(mirror, monkeypatch):
+    monkeypatch.setenv("MCGNN_ENCODER", "test/encoder")
+    mirror.drops = [1_000_000]
+    assert (downloads.encoder_path("test/encoder") / "model.safetensors").read_bytes() == WEIGHTS
+    assert "test/encoder" not in downloads.missing()
+    assert not any("onnx" in path for path, _ in mirror.requests)
+
+
+@pytest.mark.parametrize(("resumes", "drops"), [(True, [1_000_000] * 4), (False, [3_000_000, 1_000_000, 4_000_000])])
+def test_a_dropped_connection_is_taken_up_and_progress_never_falls(mirror, resumes, drops):
+    mirror.resumes, mirror.drops, reports = resumes, drops, []
+    assert weights(lambda stage, *report: reports.append(report)) == WEIGHTS
+    assert reports == sorted(reports)
+    assert (reports[0], reports[-1]) == ((0, 6), (6, 6))
+    assert not resumes or mirror.sent < len(WEIGHTS) + 100
+
+
+def test_cancelled_downloads_leave_one_part_from_which_the_next_goes_on(mirror, tmp_path):
+    for limit in (2, 3, 4):
+        with pytest.raises(ZeroDivisionError):
+            weights(lambda stage, done, total, limit=limit: 1 / (done < limit))
+        [partial] = partials(tmp_path)
+    assert DEFAULT_ENCODER in downloads.missing()
+    had = partial.stat().st_size
+    assert weights() == WEIGHTS
+    assert (mirror.requests[-1][1]["Range"], had > 2_900_000, partials(tmp_path)) == (f"bytes={had}-", True, [])
+
+
+def test_a_failure_keeps_what_came_even_if_a_login_page_follows(mirror, tmp_path):
+    mirror.drops = [2_000_000, 0, 0]
+    with pytest.raises(UserError, match="goes on from where it stopped"):
+        weights()
+    mirror.content_type = "text/html"
+    with pytest.raises(UserError, match="a web page came"):
+        weights()
+    assert [partial.stat().st_size for partial in partials(tmp_path)] == [2_000_000]
+
+
+def test_two_downloads_at_once_share_one(mirror):
+    with ThreadPoolExecutor() as pool:
+        assert list(pool.map(lambda _: weights() == WEIGHTS, range(2))) == [True, True]
+    assert mirror.sent < len(WEIGHTS) + 100
+
+
+def test_a_mirror_cannot_pass_off_another_file(mirror, tmp_path):
+    mirror.files["model.safetensors"] = WEIGHTS[::-1]
+    with pytest.raises(UserError, match=r"not the true model\.safetensors"):
+        weights()
+    assert (downloads.missing(), partials(tmp_path)) == (EVERYTHING, [])
+
+
+@pytest.mark.parametrize(("options", "name"), [([], "The encoder"), (["--parsers-only"], "The parser zh_core_web_sm")])
+def test_a_failure_names_the_model_the_server_the_cause_and_the_ways_out(mirror, capsys, options, name):
+    mirror.status = 403
+    assert cli.main(["download", *options]) == 1
+    message = capsys.readouterr().err.splitlines()[-1]
+    assert message.startswith(f"mcgnn: {name}")
+    assert "from 127.0.0.1 (the server answered 403)" in message
+    assert transfer.is_failure(message)
+
+
+def test_offline_nothing_is_asked_for(mirror, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(UserError, match="is not on this machine"):
+        weights()
+    assert mirror.requests == []
+
+
+def test_a_chosen_mirror_is_kept_gets_no_token_and_yields_to_the_variables(mirror, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "made-up")
+    monkeypatch.setenv("MCGNN_PARSERS_MIRROR", f"{mirror.url}/own/")
+    assert cli.main(["download", "--mirror", "china", "--parsers-only"]) == 0
+    weights()
+    assert [path.split("/")[1] for path, _ in mirror.requests] == ["own"] * 2 + ["china"] * 3
+    assert not any("Authorization" in headers for _, headers in mirror.requests)
+    monkeypatch.setenv("HF_ENDPOINT", f"{mirror.url}/hub")
+    assert sources.current().encoders == f"{mirror.url}/hub"
 
 
 @pytest.fixture
-def python(hub, tmp_path):
-    """Runs a program on a machine with empty caches."""
-    (tmp_path / "micromamba").write_text(MICROMAMBA)
-    (tmp_path / "micromamba").chmod(0o755)
-    environment = {
-        "PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}",
-        "HOME": str(tmp_path),
-        "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
-        "MCGNN_ENCODER": "test/encoder",
-        "MCGNN_ALIGNER": "test/aligner",
-    }
-
-    def run(program, **more):
-        command = [sys.executable, "-c", f"from mcgnn import cli, downloads\n{program}"]
-        return subprocess.run(command, env=environment | more, capture_output=True, text=True, timeout=60, check=False)
-
-    return run
+def pack(mirror, monkeypatch, tmp_path):
+    """Made on one computer. The test goes on at another, which has no network."""
+    assert cli.main(["download", "--pack", str(tmp_path)]) == 0
+    use_computer(monkeypatch, tmp_path / "other")
+    mirror.status = 403
+    return tmp_path / packs.NAME
 
 
-def test_download_fetches_only_what_is_needed_and_only_once(python, hub):
-    first = python("print(downloads.missing()); cli.main(['download']); print(downloads.missing())")
-    lines = first.stdout.splitlines()
-    assert (lines[0], lines[-1]) == ("['test/encoder', 'zh_core_web_sm', 'en_core_web_sm']", "[]")
-    assert "model.safetensors, MB): 3 of 3" in first.stderr
-    assert any("test/aligner" in path for path in hub.requests)
-    assert not any("onnx" in path for path in hub.requests)
-    hub.requests.clear()
-    assert python("raise SystemExit(cli.main(['download']))", BROKEN="yes").returncode == 0
-    assert hub.requests == []
+def test_one_file_carries_every_model_to_a_computer_without_a_network(pack):
+    assert downloads.missing() == EVERYTHING
+    for _twice in range(2):
+        assert cli.main(["download", "--from", str(pack)]) == 0
+    assert (downloads.missing(), weights()) == ([], WEIGHTS)
+    with zipfile.ZipFile(pack) as archive:
+        assert f"{DEFAULT_ENCODER}: Apache-2.0" in archive.read("LICENCES.txt").decode()
 
 
-def test_without_a_network_the_message_says_what_is_missing_and_how_to_supply_it(python, hub):
-    result = python("raise SystemExit(cli.main(['download']))", HF_HUB_OFFLINE="1")
-    assert result.returncode == 1
-    assert result.stderr.startswith("mcgnn: The encoder test/encoder is not on this machine")
-    assert "MCGNN_ENCODER" in result.stderr
+def test_a_damaged_or_foreign_pack_is_refused_whole(pack):
+    def changed(name, content):
+        with zipfile.ZipFile(pack) as old, zipfile.ZipFile(result := io.BytesIO(), "w") as new:
+            for member in old.namelist():
+                new.writestr(member, content if member.endswith(name) else old.read(member))
+        return result.getvalue()
+
+    misnamed = changed("models.json", '{"encoders": {"a/b": "../parsers"}}')
+    for content in (b"", pack.read_bytes()[:-999], changed("model.safetensors", WEIGHTS[::-1]), misnamed):
+        with pytest.raises(UserError, match="not a whole file of models"):
+            packs.install(io.BytesIO(content))
+    assert downloads.missing() == EVERYTHING
 
 
-def test_a_failed_parser_download_is_a_message_and_leaves_nothing_behind(python):
-    result = python("cli.main(['download']); print(downloads.missing())", BROKEN="yes")
-    assert "no route to the channel" in result.stderr
-    assert "MCGNN_PARSERS" in result.stderr
-    assert result.stdout == "['zh_core_web_sm', 'en_core_web_sm']\n"
-
-
-def test_progress_can_cancel_a_download(python):
-    result = python("downloads.encoder_path('test/encoder', lambda *now: 1 / 0)")
-    assert result.stderr.splitlines()[-1].startswith("ZeroDivisionError")
+def test_a_trained_model_names_its_licences(model_folder, encoder):
+    notice = (model_folder / "LICENCES.txt").read_text()
+    assert encoder.name in notice
+    assert "zh_core_web_sm: MIT" in notice
 
 
 @pytest.mark.parametrize("layout", ["zh_core_web_sm", "zh_core_web_sm/zh_core_web_sm-3.8.0", "zh_core_web_sm-3.8.0"])
@@ -109,6 +169,7 @@ def test_folders_of_ones_own_are_used_as_they_are(monkeypatch, tmp_path, encoder
     (tmp_path / layout / "config.cfg").touch()
     monkeypatch.setenv("MCGNN_PARSERS", str(tmp_path))
     monkeypatch.setenv("MCGNN_ENCODER", str(encoder))
+    monkeypatch.setenv("MCGNN_ALIGNER", str(encoder))
     assert (downloads.parser_path("zh"), downloads.encoder_path(str(encoder))) == (tmp_path / layout, encoder)
     assert downloads.missing() == ["en_core_web_sm"]
     with pytest.raises(UserError, match="en_core_web_sm is not in"):

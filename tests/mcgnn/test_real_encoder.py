@@ -5,7 +5,7 @@ from mcgnn.inference import Predictor
 from mcgnn.training import train
 
 
-def test_the_default_encoder_learns_and_aligns_words_it_was_never_taught(pairs, tmp_path):
+def test_the_default_encoder_learns_and_aligns_words_it_was_never_taught(real_encoder, pairs, tmp_path):
     few = sorted(pairs, key=lambda pair: len(pair.zh) + len(pair.en))[:4]
     train(few, [], tmp_path, config=preset("cpu", epochs=12, min_steps=0, frozen_share=0.92, learning_rate=0.003))
     assert sum(path.stat().st_size for path in tmp_path.iterdir()) < 400e6

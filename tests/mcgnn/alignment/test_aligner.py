@@ -81,7 +81,7 @@ def test_very_short_texts(shapes):
     assert [sides(pair) for pair in texts.align(zh, en, embed)] == reference
 
 
-def test_the_real_encoder_aligns_a_passage():
+def test_the_real_encoder_aligns_a_passage(real_encoder):
     pairs = [
         ("第一章 语音", "Chapter 1 Sounds"),
         ("普通话有四个声调。", "Mandarin has four tones."),
