@@ -1,5 +1,7 @@
 """The home page and each corpus's overview."""
 
+from dataclasses import astuple
+
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.paginator import Paginator
@@ -41,7 +43,8 @@ def corpus_page(request: HttpRequest, corpus_id: int) -> HttpResponse:
     corpus = access.get_corpus(user, corpus_id)
     tallies = corpora.progress([corpus], by="document")
     page = Paginator(Document.objects.filter(corpus=corpus), 50).get_page(request.GET.get("page"))
-    tally, standing = corpora.progress([corpus])[corpus.pk], steps.standing(corpus_id)
+    tally = corpora.Tally(*map(sum, zip(*map(astuple, tallies.values()), strict=True)))
+    standing = steps.standing(corpus_id)
     context = {
         "corpus": corpus,
         "tally": tally,

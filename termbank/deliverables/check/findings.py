@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from django.db.models import BooleanField, Count, ExpressionWrapper, F, Q, QuerySet
@@ -50,11 +51,11 @@ class Finding:
     def original(self) -> Side:
         return OTHER[self.side]
 
-    @property
+    @cached_property
     def ruling(self) -> Ruling:
         return getattr(self.row, "ruling", None) or Ruling()
 
-    @property
+    @cached_property
     def status(self) -> str:
         same = (term for term in self.record.terms_in(self.side) if term_key(self.side, term.text) == self.row.key)
         return next((term.status for term in same), "")

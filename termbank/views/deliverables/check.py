@@ -16,7 +16,7 @@ from termbank.people import access
 from termbank.views.concepts.lists import ids_in
 from termbank.views.scripting import script_config
 
-AT_ONCE = 25  # findings
+AT_ONCE = 15  # findings
 PLACES_SHOWN = 2
 
 # The texts of static/js/check/.
