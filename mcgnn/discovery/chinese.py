@@ -8,7 +8,8 @@ d 的 and its like, x a word that is in no term, and . punctuation.
 """
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
@@ -32,6 +33,7 @@ _CLOSED = {
     " 如何 是否 包括 比如说",
 }
 _ROLES = Kinds(modifiers="NAL", heads="NL", possible="NALVf")
+_BONDING = set("NAVf")
 _CLOSED_KINDS = {word: kind for kind, words in _CLOSED.items() for word in words.split()}
 _NOMINAL = [
     (re.compile("[NAL]*N|[NAL][NALV]*N"), 1.0),
@@ -64,6 +66,27 @@ def read(text: str) -> Sentence:
                 keys.append(joint + word)
             at, joint = at + len(word), ""
     return Sentence(text, words, list(_phrases(words, keys)), _ROLES)
+
+
+class Bonds:
+    """How firmly neighbouring words hold together in a text. 迹 that only ever follows 语 is half of a word."""
+
+    def __init__(self, sentences: Iterable[Sentence]) -> None:
+        self._words: Counter[str] = Counter()
+        self._neighbours: Counter[tuple[str, str]] = Counter()
+        for sentence in sentences:
+            self._words.update(word.key for word in sentence.words)
+            self._neighbours.update(
+                (one.key, other.key) for one, other in pairwise(sentence.words) if {one.kind, other.kind} <= _BONDING
+            )
+
+    def of(self, sentence: Sentence) -> list[float]:
+        """From 0 to 1, for the place before each word and after the last."""
+        inner = (
+            max(self._neighbours[one.key, other.key] - 1, 0) / min(self._words[one.key], self._words[other.key])
+            for one, other in pairwise(sentence.words)
+        )
+        return [0, *inner, 0]
 
 
 def nominality(sentence: Sentence, phrase: Phrase) -> float:

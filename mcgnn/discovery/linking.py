@@ -8,18 +8,20 @@ from typing import NamedTuple
 import numpy as np
 
 from mcgnn.core.alignment import Alignment
-from mcgnn.core.pairs import Pair, Side
+from mcgnn.core.pairs import SIDES, Pair, Side
 from mcgnn.discovery import chinese, cooccurrence, english, statements
 from mcgnn.discovery.cooccurrence import Matrix
 from mcgnn.discovery.words import Phrase, Sentence
 
 MOST_CELLS = 100_000  # about 300 words a side; a longer pair is read as two texts without a translation
 
-_ENCODER_SHARE = 0.5
-_UNALIGNED = 0.35  # what a word without links costs the phrase that holds it
+_ENCODER_SHARE = 0.4
+_UNALIGNED = 0.25  # what a word without links costs the phrase that holds it
 _OPTIONS = 5
 _WEAKEST = 0.15
-_CONSENSUS = 0.3
+_CUT = 0.4  # what it costs to end a Chinese phrase between two words that always stand together
+# Powers, and so weights against the alignment's 1. Alignment alone tends to choose too little of the Chinese.
+_CONSENSUS, _LONGER, _TOO_SHORT, _FORM = 0.25, 0.15, 0.2, 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,10 +65,11 @@ def read(passage: Passage) -> Reading:
 
 def strengths(readings: Sequence[Reading]) -> list[Matrix]:
     """For each reading, [Chinese phrases, English phrases]."""
+    bonds = chinese.Bonds(reading.zh for reading in readings)
     parallel = [reading for reading in readings if reading.cells]
     aligned = iter(cooccurrence.align([(one.zh, one.en) for one in parallel], [_hints(one) for one in parallel]))
     return [
-        _between_phrases(one, next(aligned))
+        _between_phrases(one, next(aligned), bonds)
         if one.cells
         else np.zeros((len(one.zh.phrases), len(one.en.phrases)), np.float32)
         for one in readings
@@ -84,8 +87,12 @@ def links(
         for option in choices:
             votes[option[own].key][option[other].key] += option.strength**2
 
+    counts = Counter(phrase.key for reading in readings for phrase in reading.side(SIDES[other]).phrases)
+
     def support(option: Option) -> float:
-        return option.strength * votes[option[own].key][option[other].key] ** _CONSENSUS
+        """Of two that fit as well, 不及物动词 belongs to "intransitive verb", since 及物动词 is often seen without it."""
+        key, voted = option[other].key, votes[option[own].key][option[other].key]
+        return option.strength * (voted / (counts[key] + 3)) ** _CONSENSUS * len(key) ** _LONGER
 
     return [[max(choices, key=support) for choices in reading] for reading in options]
 
@@ -107,14 +114,16 @@ def _options(reading: Reading, matrix: Matrix, side: Side, only: Container[str] 
             ]
 
 
-def _between_phrases(reading: Reading, words: Matrix) -> Matrix:
+def _between_phrases(reading: Reading, words: Matrix, bonds: chinese.Bonds) -> Matrix:
     if reading.passage.alignment:
         words = (1 - _ENCODER_SHARE) * words + _ENCODER_SHARE * _of_encoder(reading)
     zh, en = _members(reading.zh), _members(reading.en)
     between = zh @ words @ en.T
     either = (zh @ np.maximum(words.sum(1), _UNALIGNED))[:, None] + en @ np.maximum(words.sum(0), _UNALIGNED) - between
-    forms = np.array([phrase.form for phrase in reading.zh.phrases], np.float32)
-    result: Matrix = between / either * np.sqrt(forms)[:, None]
+    cuts = [1 - _CUT * bond for bond in bonds.of(reading.zh)]
+    edges = np.array([one.form**_FORM * cuts[one.first] * cuts[one.last] for one in reading.zh.phrases], np.float32)
+    lengths = np.array([len(one.key) for one in reading.zh.phrases], np.float32)[:, None] / (2 * en.sum(1))
+    result: Matrix = between / either * edges[:, None] * np.minimum(lengths, 1) ** _TOO_SHORT
     return result
 
 
