@@ -78,6 +78,10 @@ def read(text: str) -> Sentence:
     return Sentence(text, words, list(_phrases(words)), _ROLES)
 
 
+def is_name(word: str) -> bool:
+    return word in lexicon and word.lower() not in lexicon
+
+
 def _phrases(words: list[Word]) -> Iterator[Phrase]:
     kinds = "".join(word.kind for word in words)
     for first, kind in enumerate(kinds):

@@ -1,6 +1,8 @@
 """How common a word is in general language, from wordfreq's lists."""
 
 import math
+import re
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import wordfreq
@@ -8,6 +10,12 @@ import wordfreq
 from mcgnn.core.pairs import Side
 
 _UNLISTED = 1e-8  # the lists stop here
+# With these any technical book speaks of itself and its argument. They are frequent there, and terms of no field.
+_TALK = re.compile(
+    "chapter|section|subsection|footnote|appendix|figure|fig|example|exercise|book|paper|author|literature|discussion"
+    "|overview|introduction|summary|conclusion|detail|fact|way|thing|question|problem|issue|approach|analysis|idea"
+    "|assumption|proposal|reason|result|difference|course|part|lot|situation|possibility|advantage|purpose|respect"
+)
 
 
 @cache
@@ -27,8 +35,9 @@ def rarity(side: Side, key: str) -> float:
     return -math.log10(frequency(side, key)) - 3
 
 
-def is_word(side: Side, text: str) -> bool:
-    return _frequencies(side).get(text, 0) > 10 * _UNLISTED
+def is_about_the_text(words: Sequence[str]) -> bool:
+    """Such as "example" and "Section 3", but not "training example"."""
+    return bool(_TALK.fullmatch(words[0])) and all(len(word) < 2 or word.isdigit() for word in words[1:])
 
 
 def is_singular(word: str, plural: str) -> bool:

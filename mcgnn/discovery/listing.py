@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from mcgnn.core.han import HAN
 from mcgnn.core.pairs import SIDES, Side
 from mcgnn.discovery import scoring
 from mcgnn.discovery.headwords import headword
@@ -13,12 +14,14 @@ from mcgnn.discovery.linking import Passage
 from mcgnn.discovery.statements import Said
 from mcgnn.discovery.survey import survey
 from mcgnn.discovery.tallies import Couple, Tallies
-from mcgnn.text.languages import CHINESE
+from mcgnn.text.languages import ENGLISH
 
 DISCOVERY = "discovery"
 MOST_TERMS = 20_000
 LOWEST_SCORE = 1.5
 MOST_SPELLINGS = 8
+
+_TELLING = 200  # so many of the best couples tell what field the text is of
 
 
 class Evidence(NamedTuple):
@@ -56,24 +59,30 @@ def discover(passages: Iterable[Passage]) -> list[Term]:
 
 
 def ranked(tallies: Tallies) -> list[Term]:
+    linked = list(_couples(tallies))
+    first = heapq.nlargest(min(_TELLING, len(linked) // 20), linked)
+    trusted = scoring.trust(tallies.couples[scored.keys] for scored in first)
     best: dict[tuple[str, str], _Scored] = {}
-    for scored in (*_couples(tallies), *_one_sided(tallies, "zh"), *_one_sided(tallies, "en")):
-        if scored.score >= LOWEST_SCORE and scored.score > best.get(scored.keys, _Scored(0, scored.keys)).score:
-            best[scored.keys] = scored
+    for scored in (*linked, *_one_sided(tallies, "zh"), *_one_sided(tallies, "en")):
+        couple = _suggested(tallies, scored)
+        score = scored.score + scoring.vouched(couple, trusted)
+        if (score >= LOWEST_SCORE or couple.suggested or couple.glossed is not None) and (
+            scored.keys not in best or score > best[scored.keys].score
+        ):
+            best[scored.keys] = scored._replace(score=score)
     return [_term(tallies, scored) for scored in heapq.nlargest(MOST_TERMS, best.values(), key=lambda one: one[:2])]
 
 
 def _couples(tallies: Tallies) -> Iterator[_Scored]:
-    for (zh, en), couple in tallies.couples.items():
-        # Latin letters on both sides are a name, a symbol or an abbreviation, and no translation.
-        if (
-            zh
-            and en
-            and (not zh.isascii() or (zh != CHINESE.key(headword("en", tallies.usages["en"][en])) and couple.suggested))
-        ):
-            yield _Scored(
-                scoring.of_couple(tallies, couple, tallies.usages["zh"][zh], tallies.usages["en"][en]), (zh, en)
-            )
+    for keys, couple in tallies.couples.items():
+        if all(keys):
+            zh, en = tallies.usages["zh"][keys[0]], tallies.usages["en"][keys[1]]
+            if HAN.search(keys[0]):
+                wanted = couple.suggested or couple.glossed is not None or not all(map(scoring.is_piece, (zh, en)))
+            else:  # the same letters on both sides are a name, a symbol or an abbreviation, and no translation
+                wanted = bool(couple.suggested) and ENGLISH.key(headword("zh", zh)) != keys[1]
+            if wanted:
+                yield _Scored(scoring.of_couple(tallies, couple, zh, en), keys)
 
 
 def _one_sided(tallies: Tallies, side: Side) -> Iterator[_Scored]:
@@ -85,23 +94,27 @@ def _one_sided(tallies: Tallies, side: Side) -> Iterator[_Scored]:
             couples[keys[own]][keys] = couple
     for key, usage in tallies.usages[side].items():
         alone, linked = (key, "") if side == "zh" else ("", key), couples.get(key, {})
-        lone = tallies.couples.get(alone)
-        if (usage.count < 2 and not usage.said and not lone) or (side == "zh" and key.isascii()):
+        named = usage.said or alone in tallies.couples
+        if (side == "zh" and not HAN.search(key)) or not (named or (usage.count > 1 and not scoring.is_piece(usage))):
             continue
         if any(couple.suggested or couple.glossed is not None for couple in linked.values()):
             continue
         if 3 * sum(couple.mutual for couple in linked.values()) < max(usage.count, 1):
             likeliest = max(linked, key=lambda keys: linked[keys].strength, default=alone)
-            yield _Scored(
-                scoring.of_one_side(tallies, side, usage, lone), alone if likeliest[0].isascii() else likeliest, side
-            )
+            keys = likeliest if HAN.search(likeliest[0]) else alone
+            yield _Scored(scoring.of_one_side(tallies, side, usage), keys, side)
+
+
+def _suggested(tallies: Tallies, scored: _Scored) -> Couple:
+    """What others said about the pair, or about the one side that was seen."""
+    zh, en = scored.keys
+    return tallies.couples.get(("" if scored.one_sided == "en" else zh, "" if scored.one_sided == "zh" else en)) or Couple()
 
 
 def _term(tallies: Tallies, scored: _Scored) -> Term:
     usages = {side: tallies.usages[side][key] for side, key in zip(SIDES, scored.keys, strict=True) if key}
     side = scored.one_sided
-    keys = (scored.keys[0] if side != "en" else "", scored.keys[1] if side != "zh" else "")
-    couple = tallies.couples.get(keys) or Couple()
+    couple = _suggested(tallies, scored)
     vouching = [usages[side]] if side else list(usages.values())
     said = {kind: number for usage in reversed(vouching) for kind, number in usage.said.items()}
     if couple.glossed is not None:
@@ -114,7 +127,7 @@ def _term(tallies: Tallies, scored: _Scored) -> Term:
         count=max(couple.count, usages[side].count if side else 0, 1),
         source=next((source for source in scoring.SOURCES if source in couple.suggested), DISCOVERY),
         category=_commonest(couple.categories),
-        probability=couple.confidence[scoring.MODEL] / 100 / by_model if by_model else None,
+        probability=couple.confidence[scoring.MODEL] / by_model if by_model else None,
         one_sided=side,
         abbreviation=next(filter(None, (usage.abbreviation for usage in reversed(vouching))), ""),
         short=usages["zh"].short if "zh" in usages else "",

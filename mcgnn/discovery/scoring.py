@@ -1,77 +1,70 @@
-"""How the evidence is weighed. A score is a sum of terms that act like log odds; docs/discovery.md has the reasons."""
+"""How the evidence is weighed. A score is a sum of parts that act like log odds: 1 more is about three times likelier.
+
+The weights are round numbers, set by hand and checked on texts of different fields.
+"""
 
 import math
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from statistics import fmean
 
 from mcgnn.core.pairs import Side
 from mcgnn.discovery import general
 from mcgnn.discovery.statements import Said
-from mcgnn.discovery.tallies import Couple, Tallies, Usage
+from mcgnn.discovery.tallies import SOON, Couple, Tallies, Usage
 
-MODEL = "model"
-# Who else may vouch for a pair, from the most trusted to the least, and what that is worth.
-SOURCES = {"reviewed": 5.0, "imported": 4.0, "glossary": 4.0, "starter": 2.5, MODEL: 2.5}
+MODEL, STARTER = "model", "starter"
+# Who else may vouch for a pair, from the most trusted to the least, and what that is worth at best.
+SOURCES = {"reviewed": 6.0, "imported": 5.0, "glossary": 5.0, STARTER: 3.5, MODEL: 3.0}
 SAID = {
     Said.INDEX: 3.0,
-    Said.GLOSS: 1.5,
-    Said.ABBREVIATION: 0.7,
-    Said.DEFINITION: 1.0,
-    Said.EMPHASIS: 1.0,
+    Said.GLOSS: 1.7,
+    Said.ABBREVIATION: 0.6,
+    Said.DEFINITION: 1.1,
+    Said.EMPHASIS: 1.1,
     Said.HEADING: 0.5,
     Said.QUOTED: 0.6,
 }
-W = {
-    "n": 0.75,
-    "once": 0.5,
-    "mutual": 2.2,
-    "strength": 1.0,
-    "she": 0.35,
-    "shz": 0.1,
-    "ratio": 0.7,
-    "form": 1.0,
-    "zform": 0.2,
-    "de": 0.9,
-    "latin": 0.8,
-    "ke": 0.2,
-    "kz": 0.4,
-    "rare": 0.35,
-    "ewhole": 0.5,
-    "zwhole": 0.25,
-    "again": 0.4,
-    "multi": 0.3,
-    "long": 0.3,
-    "stuck": 0.5,
-    "name": 0.3,
-}
+W = dict(n=0.75, once=0.4, mutual=2.2, strength=1.0, she=0.35, ratio=1.3, form=1.3, de=1.0, latin=0.9, ke=0.25, kz=0.15, rare=0.15, zrare=0.45, ewhole=0.45, zwhole=0.15, burst=0.5, multi=0.2, long=0.3, stuck=0.4, name=0.3, talk=2.5)
 
 
 def of_couple(tallies: Tallies, couple: Couple, zh: Usage, en: Usage) -> float:
-    return (
-        _repeated(couple.count)
-        + _translates(couple, zh, en)
-        + _english(tallies, en)
-        + _chinese(tallies, zh)
-        + _said({*zh.said, *en.said, *([Said.GLOSS] if couple.glossed is not None else [])})
-        + _vouched(couple)
-    )
+    """By the text alone."""
+    said = {*zh.said, *en.said, *([Said.GLOSS] if couple.glossed is not None else [])}
+    return _repeated(couple.count) + _translates(couple, zh, en) + _english(tallies, en) + _chinese(tallies, zh) + _said(said)
 
 
-def of_one_side(tallies: Tallies, side: Side, usage: Usage, lone: Couple | None) -> float:
+def of_one_side(tallies: Tallies, side: Side, usage: Usage) -> float:
     """With no translation to confirm its edges, the phrase's own form and neighbours count for more."""
-    own = (
-        _english(tallies, usage) + 0.4 * _special(tallies, side, usage)
-        if side == "en"
-        else 2 * _chinese(tallies, usage) + 1.5 * math.log(_form(usage))
-    )
-    return (
-        _repeated(usage.count)
-        + own
-        - 2 * _stuck(usage)
-        + _said(set(usage.said))
-        + (_vouched(lone) if lone else 0)
-        - 0.5
-    )
+    if side == "en":
+        own = 1.5 * _english(tallies, usage)
+    else:
+        own = 2 * _chinese(tallies, usage) + 2 * math.log(_form(usage)) + _burst(tallies, usage) + 0.5 * _standing(usage) + 0.5 * (len(usage.words) > 1) - 2 * (len("".join(usage.words)) < 2)
+    return _repeated(usage.count) + own - 1.5 * _stuck(usage) + _said(usage.said)
+
+
+def trust(best: Iterable[Couple]) -> dict[str, float]:
+    """What each source is worth for this text, given the couples that the text alone puts first.
+
+    The starter and the model come from one field. If they know few of these, the text is of another, and what they
+    do find there is mostly an everyday word in another sense.
+    """
+    couples = list(best)
+    known = Counter(source for couple in couples for source in couple.suggested)
+    fit = {source: min(1, 0.25 + 1.5 * (known[source] + 1) / (len(couples) + 2)) for source in (STARTER, MODEL)}
+    return {source: worth * fit.get(source, 1) for source, worth in SOURCES.items()}
+
+
+def vouched(couple: Couple, trusted: Mapping[str, float]) -> float:
+    """The model has read the glossary, so where both agree the weaker counts less."""
+    listed = max((trusted.get(source, 0) for source in couple.suggested if source != MODEL), default=0)
+    modelled = trusted[MODEL] * math.sqrt(couple.confidence[MODEL] / max(couple.count, 1))
+    return max(listed, modelled) + 0.3 * min(listed, modelled)
+
+
+def is_piece(usage: Usage) -> bool:
+    """Whether it recurs, and always inside the same longer phrase."""
+    return usage.count > 1 and usage.count in (*usage.before.values(), *usage.after.values())
 
 
 def _repeated(count: int) -> float:
@@ -80,13 +73,12 @@ def _repeated(count: int) -> float:
 
 def _translates(couple: Couple, zh: Usage, en: Usage) -> float:
     """Whether the two are each other's translation, with nothing missing or left over."""
-    lengths = sum(2 if word.isascii() else len(word) for word in zh.words) / 2.2 / len(en.words)
+    characters = sum(2 if word.isascii() else len(word) for word in zh.words)
     return (
         W["mutual"] * (couple.mutual + 0.5) / (couple.aligned + 1)
         + W["strength"] * (couple.strength + 0.4) / (couple.aligned + 1)
         + W["she"] * math.log(couple.count / max(en.count, couple.count))
-        + W["shz"] * math.log(couple.count / max(zh.count, couple.count))
-        - W["ratio"] * abs(math.log(lengths))
+        - W["ratio"] * abs(math.log((characters + 1) / (2.2 * len(en.words) + 1)))
     )
 
 
@@ -94,22 +86,24 @@ def _english(tallies: Tallies, usage: Usage) -> float:
     plain = usage.spellings - usage.displayed
     return (
         W["form"] * math.log(_form(usage))
-        + W["ke"] * _special(tallies, "en", usage)
-        + W["rare"] * fmean(min(general.rarity("en", word), 3) for word in usage.words)
-        + W["ewhole"] * math.log((usage.whole + 0.5) / (usage.count + 1))
-        + W["again"] * usage.again / (usage.count + 1)
+        + W["ke"] * _special(tallies, "en", usage.words[-1:])
+        + W["rare"] * _rarity("en", usage)
+        + W["ewhole"] * _standing(usage)
+        + W["burst"] * _burst(tallies, usage)
         + W["multi"] * (len(usage.words) > 1)
         - W["long"] * max(len(usage.words) - 2, 0)
         - W["stuck"] * _stuck(usage)
         - W["name"] * (bool(plain) and all(spelling.istitle() for spelling in plain))
+        - W["talk"] * general.is_about_the_text(usage.words)
     )
 
 
 def _chinese(tallies: Tallies, usage: Usage) -> float:
     return (
-        W["zform"] * math.log(_form(usage))
-        + W["kz"] * _special(tallies, "zh", usage)
-        + W["zwhole"] * math.log((usage.whole + 0.5) / (usage.count + 1))
+        W["kz"] * _special(tallies, "zh", usage.words)
+        + W["zrare"] * _rarity("zh", usage)
+        + W["zwhole"] * _standing(usage)
+        - W["stuck"] * _stuck(usage)
         - W["de"] * ("的" in usage.words)
         - W["latin"] * any(word.isascii() for word in usage.words)
     )
@@ -119,30 +113,32 @@ def _form(usage: Usage) -> float:
     return usage.form / usage.count if usage.count else 0.7
 
 
-def _special(tallies: Tallies, side: Side, usage: Usage) -> float:
-    """By how many powers of ten its words are commoner here than in general language."""
-    rates = (
-        (tallies.vocabulary[side][word] + 0.5) / (tallies.words[side] + 1) / general.frequency(side, word)
-        for word in usage.words
-    )
-    return fmean(min(math.log10(rate), 3) for rate in rates)
+def _standing(usage: Usage) -> float:
+    return math.log((usage.whole + 0.5) / (usage.count + 1))
+
+
+def _burst(tallies: Tallies, usage: Usage) -> float:
+    """A term gathers where it is the subject. A word that the author merely likes is spread evenly."""
+    by_chance = max(usage.count - 1, 0) * (1 - math.exp(-SOON * usage.count / tallies.passages))
+    return (usage.again - by_chance) / (usage.count + 1)
+
+
+def _rarity(side: Side, usage: Usage) -> float:
+    return fmean(min(general.rarity(side, word), 3) for word in usage.words)
+
+
+def _special(tallies: Tallies, side: Side, words: Iterable[str]) -> float:
+    """By how many powers of ten these words are commoner here than in general language."""
+    counts, total = tallies.vocabulary[side], tallies.words[side] + 1
+    return fmean(min(math.log10((counts[word] + 0.5) / total / general.frequency(side, word)), 3) for word in words)
 
 
 def _stuck(usage: Usage) -> float:
     """From 0 to 1: how far it is only ever a piece of one longer phrase."""
-
-    def share(neighbours: Counter[str]) -> float:
-        return max(neighbours.values(), default=0) / (usage.count + 0.5)
-
-    return max(share(usage.before), share(usage.after)) ** 2
+    return (max((*usage.before.values(), *usage.after.values()), default=0) / (usage.count + 0.5)) ** 2
 
 
-def _said(kinds: set[Said]) -> float:
+def _said(kinds: Iterable[Said]) -> float:
     """A term that is glossed is often in italics too, so each further sign counts half as much."""
-    return sum(weight / 2**at for at, weight in enumerate(sorted(map(SAID.__getitem__, kinds), reverse=True)))
-
-
-def _vouched(couple: Couple) -> float:
-    listed = max((SOURCES.get(source, 0) for source in couple.suggested if source != MODEL), default=0)
-    share = couple.confidence[MODEL] / 100 / max(couple.count, 1)
-    return listed + SOURCES[MODEL] * math.sqrt(share) / (2 if listed else 1)
+    weights = sorted((SAID[kind] for kind in kinds), reverse=True)
+    return sum(weight * 0.5**at for at, weight in enumerate(weights))

@@ -7,11 +7,10 @@ from mcgnn.core.pairs import SIDES, Side, groups_of
 from mcgnn.discovery import chinese, english, glosses, linking, statements
 from mcgnn.discovery.linking import Option, Passage, Reading
 from mcgnn.discovery.statements import Said
-from mcgnn.discovery.tallies import Couple, Tallies, Usage
+from mcgnn.discovery.tallies import SOON, Couple, Tallies, Usage
 from mcgnn.text.languages import CHINESE, ENGLISH, LANGUAGES
 
 BLOCK_CELLS = 4_000_000  # about 5,000 pairs
-SOON = 10  # passages
 
 
 def survey(passages: Iterable[Passage]) -> Tallies:
@@ -85,7 +84,8 @@ def _count_phrases(tallies: Tallies, reading: Reading, side: Side, wanted: set[s
             usage.after[after.key] += 1
         spelling = sentence.spelling(phrase)
         usage.spellings[spelling] += 1
-        if side == "en" and (heading or not phrase.first):
+        # A sentence's start explains one capital, but not those of "Lexical Functional Grammar".
+        if side == "en" and (heading or (not phrase.first and not any(map(str.isupper, spelling[1:])))):
             usage.displayed[spelling] += 1
     for said, phrase in marks:
         usages[phrase.key].said.setdefault(said, number)
@@ -111,9 +111,8 @@ def _count_links(tallies: Tallies, reading: Reading, links: Sequence[Option]) ->
         couple, span = _couple(tallies, keys), group[0]
         uses.setdefault(span.source, Counter())[keys] += 1
         couple.suggested[span.source] += 1
-        couple.confidence[span.source] += round(
-            100 * min(value for one in group for value in (1, one.confidence, one.link_confidence) if value is not None)
-        )
+        values = (value for one in group for value in (one.confidence, one.link_confidence) if value is not None)
+        couple.confidence[span.source] += min(values, default=1)
         if span.category:
             couple.categories[span.category] += 1
     for keys in {keys for counted in uses.values() for keys in counted}:

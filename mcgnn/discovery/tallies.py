@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from mcgnn.core.pairs import SIDES, Side
 from mcgnn.discovery.statements import Said
 
+SOON = 10  # passages
 MOST_KEPT = 100_000  # phrases of a side, and couples; beyond that the rarest are forgotten
 
 
@@ -39,7 +40,7 @@ class Couple:
     mutual: int = 0
     glossed: int | None = None
     suggested: Counter[str] = field(default_factory=Counter)  # by source
-    confidence: Counter[str] = field(default_factory=Counter)  # in percent, summed
+    confidence: dict[str, float] = field(default_factory=lambda: defaultdict(float))  # summed
     categories: Counter[str] = field(default_factory=Counter)
 
 
