@@ -60,7 +60,7 @@ def hidden_from(user: User, corpus_id: int) -> Q:
     return Q(pk__in=[]) if curates else awaiting()
 
 
-def awaiting(policy: object = None) -> Q:
+def awaiting() -> Q:
     """The pairs that wait for blind work."""
     return _DOUBLE | _SINGLE
 

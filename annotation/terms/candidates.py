@@ -1,11 +1,13 @@
 """The ranked term pairs as a spreadsheet."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO
 
 from django.utils.translation import gettext as _
 
-from annotation.terms import discovering, ranking
+from annotation.terms import discovering
+from annotation.terms.rows import standing
 from mcgnn.core.errors import InputError
 from mcgnn.core.pairs import SIDES
 from termbank import taxonomy
@@ -19,12 +21,14 @@ HEADER = ("zh", "en", "count", "category", "source")
 FORMATS = ("csv", "xlsx")
 MOST_NAMED = 20_000
 
+_HEADER = re.compile("zh|en|chinese|english|terms?|中文|英文|术语|術語", re.IGNORECASE)
+
 
 def ranked(corpus: Corpus) -> Iterator[Sequence[Value]]:
-    """Best first."""
+    """Best first, without those that people rejected."""
     current = taxonomy.load().current
-    for zh, en, count, category, source in ranking.rows(corpus).values_list(*HEADER):
-        yield zh, en, count, current.get(category, ""), source
+    for term in standing(corpus):
+        yield term.zh, term.en, term.count, current.get(term.category, ""), term.source
 
 
 def named_in(file: IO[bytes]) -> list[str]:
@@ -35,9 +39,12 @@ def named_in(file: IO[bytes]) -> list[str]:
             terms[next(filter(None, map(str.strip, row.cells)), "")] = None
             if len(terms) > MOST_NAMED:
                 raise InputError(_("a list has at most %(limit)d terms; split it") % {"limit": MOST_NAMED})
-    if not any(terms):
+    named = list(filter(None, terms))
+    if named and _HEADER.fullmatch(named[0]):
+        del named[0]
+    if not named:
         raise InputError(_("the list has no terms"))
-    return list(filter(None, terms))
+    return named
 
 
 def equivalents(corpus: Corpus, terms: Sequence[str]) -> Iterator[Sequence[Value]]:

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_noop, ngettext
 
 from annotation.models.discovery import RankedTerm, Ranking, WordAlignment
 from annotation.review import blind
-from annotation.suggesters import termbase
+from annotation.suggesters import discovery, termbase
 from annotation.terms import grouping, ranking
 from mcgnn.core import pairs as core
 from mcgnn.core.alignment import Alignment
@@ -62,6 +62,7 @@ def run_ranking(run: Run, corpus_id: int) -> Outcome:
     for step_ids in in_turns(list(RankedTerm.objects.filter(ranking__in=older).values_list("pk", flat=True))):
         RankedTerm.objects.filter(pk__in=step_ids).delete()
     older.delete()
+    discovery.suggest(Pair.objects.filter(corpus=corpus), terms, run.progress)
     message = ngettext("%(count)d term pair is on the list.", "%(count)d term pairs are on the list.", len(terms))
     return Outcome(message % {"count": len(terms)}, {"terms": len(terms)})
 
@@ -84,10 +85,7 @@ def equivalents_of_one(corpus: Corpus, side: Side, text: str) -> list[Equivalent
 
 def readable(corpus: Corpus) -> QuerySet[Pair]:
     """Prose, but for what waits for blind review."""
-    pairs = Pair.objects.filter(corpus=corpus, aside=False)
-    if blind.is_in_use(policy := blind.policy_of(corpus.pk)):
-        pairs = pairs.exclude(blind.awaiting(policy))
-    return pairs.order_by("position")
+    return Pair.objects.filter(corpus=corpus, aside=False).exclude(blind.awaiting()).order_by("position")
 
 
 def passages(pair_ids: Sequence[int], progress: Progress = silent) -> Iterator[Passage]:

@@ -42,4 +42,4 @@ def is_about_the_text(words: Sequence[str]) -> bool:
 
 def is_singular(word: str, plural: str) -> bool:
     """Whether English has this singular, and not only as a rare slip for the other word."""
-    return _frequencies("en").get(word, _UNLISTED) * 20 >= _frequencies("en").get(plural, 0)
+    return _frequencies("en").get(word, 0) * 20 >= _frequencies("en").get(plural, 0)

@@ -91,6 +91,7 @@ def _explained(reading: Reading, bracket: Bracket, term: str, strengths: Matrix,
             10 * set_off
             + 4 * float(strengths[at, columns].max(initial=0))
             + 1.5 * math.log(phrase.form)
+            - 0.7 * (zh.words[phrase.first].kind == "V" and len(phrase.key) > expected)
             + 0.5 * chinese.starts_clearly(zh, phrase)
             + 0.5 * (counts[phrase.key] > 1)
             - abs(math.log(len(phrase.key) / expected)) * 1.5

@@ -1,7 +1,7 @@
 """From a corpus to its ranked terms."""
 
 import heapq
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -78,7 +78,8 @@ def _couples(tallies: Tallies) -> Iterator[_Scored]:
         if all(keys):
             zh, en = tallies.usages["zh"][keys[0]], tallies.usages["en"][keys[1]]
             if HAN.search(keys[0]):
-                wanted = couple.suggested or couple.glossed is not None or not all(map(scoring.is_piece, (zh, en)))
+                firm = couple.mutual > 0 and not all(map(scoring.is_piece, (zh, en)))
+                wanted = firm or bool(couple.suggested) or couple.glossed is not None
             else:  # the same letters on both sides are a name, a symbol or an abbreviation, and no translation
                 wanted = bool(couple.suggested) and ENGLISH.key(headword("zh", zh)) != keys[1]
             if wanted:
@@ -87,28 +88,31 @@ def _couples(tallies: Tallies) -> Iterator[_Scored]:
 
 def _one_sided(tallies: Tallies, side: Side) -> Iterator[_Scored]:
     """Phrases that seldom have a counterpart, each with the likeliest."""
-    own = SIDES.index(side)
-    couples: dict[str, dict[tuple[str, str], Couple]] = defaultdict(dict)
-    for keys, couple in tallies.couples.items():
-        if all(keys):
-            couples[keys[own]][keys] = couple
+    others = tallies.usages["en" if side == "zh" else "zh"]
+    settled = {
+        keys[SIDES.index(side)]
+        for keys, couple in tallies.couples.items()
+        if all(keys) and (couple.suggested or couple.glossed is not None)
+    }
     for key, usage in tallies.usages[side].items():
-        alone, linked = (key, "") if side == "zh" else ("", key), couples.get(key, {})
-        named = usage.said or alone in tallies.couples
-        if (side == "zh" and not HAN.search(key)) or not (named or (usage.count > 1 and not scoring.is_piece(usage))):
+        if key in settled or 3 * usage.linked >= max(usage.count, 1) or (side == "zh" and not HAN.search(key)):
             continue
-        if any(couple.suggested or couple.glossed is not None for couple in linked.values()):
-            continue
-        if 3 * sum(couple.mutual for couple in linked.values()) < max(usage.count, 1):
-            likeliest = max(linked, key=lambda keys: linked[keys].strength, default=alone)
-            keys = likeliest if HAN.search(likeliest[0]) else alone
-            yield _Scored(scoring.of_one_side(tallies, side, usage), keys, side)
+        named = usage.said or ((key, "") if side == "zh" else ("", key)) in tallies.couples
+        if named or (usage.count > 1 and len(key) > 1 and not scoring.is_piece(usage)):
+            guesses = (guess for guess in usage.guesses if guess in others and (side == "zh" or HAN.search(guess)))
+            guess = max(guesses, key=usage.guesses.__getitem__, default="")
+            yield _Scored(
+                scoring.of_one_side(tallies, side, usage), (key, guess) if side == "zh" else (guess, key), side
+            )
 
 
 def _suggested(tallies: Tallies, scored: _Scored) -> Couple:
     """What others said about the pair, or about the one side that was seen."""
     zh, en = scored.keys
-    return tallies.couples.get(("" if scored.one_sided == "en" else zh, "" if scored.one_sided == "zh" else en)) or Couple()
+    return (
+        tallies.couples.get(("" if scored.one_sided == "en" else zh, "" if scored.one_sided == "zh" else en))
+        or Couple()
+    )
 
 
 def _term(tallies: Tallies, scored: _Scored) -> Term:

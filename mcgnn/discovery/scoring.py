@@ -11,7 +11,7 @@ from statistics import fmean
 from mcgnn.core.pairs import Side
 from mcgnn.discovery import general
 from mcgnn.discovery.statements import Said
-from mcgnn.discovery.tallies import SOON, Couple, Tallies, Usage
+from mcgnn.discovery.tallies import Couple, Tallies, Usage
 
 MODEL, STARTER = "model", "starter"
 # Who else may vouch for a pair, from the most trusted to the least, and what that is worth at best.
@@ -25,21 +25,54 @@ SAID = {
     Said.HEADING: 0.5,
     Said.QUOTED: 0.6,
 }
-W = dict(n=0.75, once=0.4, mutual=2.2, strength=1.0, she=0.35, ratio=1.3, form=1.3, de=1.0, latin=0.9, ke=0.25, kz=0.15, rare=0.15, zrare=0.45, ewhole=0.45, zwhole=0.15, burst=0.5, multi=0.2, long=0.3, stuck=0.4, name=0.3, talk=2.5)
+W = {
+    "n": 0.7,
+    "once": 0.4,
+    "mutual": 2.5,
+    "strength": 1.0,
+    "she": 0.35,
+    "ratio": 1.3,
+    "form": 1.5,
+    "de": 1.0,
+    "latin": 0.9,
+    "ke": 0.25,
+    "kz": 0.15,
+    "rare": 0.15,
+    "zrare": 0.5,
+    "ewhole": 0.45,
+    "zwhole": 0.15,
+    "multi": 0.2,
+    "long": 0.3,
+    "stuck": 0.4,
+    "name": 1.0,
+    "talk": 2.5,
+}
 
 
 def of_couple(tallies: Tallies, couple: Couple, zh: Usage, en: Usage) -> float:
     """By the text alone."""
     said = {*zh.said, *en.said, *([Said.GLOSS] if couple.glossed is not None else [])}
-    return _repeated(couple.count) + _translates(couple, zh, en) + _english(tallies, en) + _chinese(tallies, zh) + _said(said)
+    return (
+        _repeated(couple.count)
+        + _translates(couple, zh, en)
+        + _english(tallies, en)
+        + _chinese(tallies, zh)
+        + _said(said)
+    )
 
 
 def of_one_side(tallies: Tallies, side: Side, usage: Usage) -> float:
     """With no translation to confirm its edges, the phrase's own form and neighbours count for more."""
     if side == "en":
-        own = 1.5 * _english(tallies, usage)
+        own = 1.5 * _english(tallies, usage) - 2.5 * _is_name(usage) - 2.5 * all(map(str.isupper, usage.spellings))
     else:
-        own = 2 * _chinese(tallies, usage) + 2 * math.log(_form(usage)) + _burst(tallies, usage) + 0.5 * _standing(usage) + 0.5 * (len(usage.words) > 1) - 2 * (len("".join(usage.words)) < 2)
+        own = (
+            2 * _chinese(tallies, usage)
+            + 2 * math.log(_form(usage))
+            + 0.5 * _standing(usage)
+            + 0.5 * (len(usage.words) > 1)
+            - 2 * (len("".join(usage.words)) < 2)
+        )
     return _repeated(usage.count) + own - 1.5 * _stuck(usage) + _said(usage.said)
 
 
@@ -83,17 +116,15 @@ def _translates(couple: Couple, zh: Usage, en: Usage) -> float:
 
 
 def _english(tallies: Tallies, usage: Usage) -> float:
-    plain = usage.spellings - usage.displayed
     return (
         W["form"] * math.log(_form(usage))
         + W["ke"] * _special(tallies, "en", usage.words[-1:])
         + W["rare"] * _rarity("en", usage)
         + W["ewhole"] * _standing(usage)
-        + W["burst"] * _burst(tallies, usage)
         + W["multi"] * (len(usage.words) > 1)
         - W["long"] * max(len(usage.words) - 2, 0)
         - W["stuck"] * _stuck(usage)
-        - W["name"] * (bool(plain) and all(spelling.istitle() for spelling in plain))
+        - W["name"] * _is_name(usage) / len(usage.words) ** 2
         - W["talk"] * general.is_about_the_text(usage.words)
     )
 
@@ -109,18 +140,17 @@ def _chinese(tallies: Tallies, usage: Usage) -> float:
     )
 
 
+def _is_name(usage: Usage) -> bool:
+    plain = usage.spellings - usage.displayed
+    return bool(plain) and all(spelling.istitle() for spelling in plain)
+
+
 def _form(usage: Usage) -> float:
     return usage.form / usage.count if usage.count else 0.7
 
 
 def _standing(usage: Usage) -> float:
     return math.log((usage.whole + 0.5) / (usage.count + 1))
-
-
-def _burst(tallies: Tallies, usage: Usage) -> float:
-    """A term gathers where it is the subject. A word that the author merely likes is spread evenly."""
-    by_chance = max(usage.count - 1, 0) * (1 - math.exp(-SOON * usage.count / tallies.passages))
-    return (usage.again - by_chance) / (usage.count + 1)
 
 
 def _rarity(side: Side, usage: Usage) -> float:

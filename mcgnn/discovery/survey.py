@@ -7,7 +7,8 @@ from mcgnn.core.pairs import SIDES, Side, groups_of
 from mcgnn.discovery import chinese, english, glosses, linking, statements
 from mcgnn.discovery.linking import Option, Passage, Reading
 from mcgnn.discovery.statements import Said
-from mcgnn.discovery.tallies import SOON, Couple, Tallies, Usage
+from mcgnn.discovery.tallies import Couple, Tallies, Usage
+from mcgnn.discovery.words import Phrase
 from mcgnn.text.languages import CHINESE, ENGLISH, LANGUAGES
 
 BLOCK_CELLS = 4_000_000  # about 5,000 pairs
@@ -18,6 +19,10 @@ def survey(passages: Iterable[Passage]) -> Tallies:
     for block in blocks(map(linking.read, passages)):
         tallies.prune()
         _read_block(tallies, block)
+    for (zh, en), couple in tallies.couples.items():
+        if couple.glossed is not None:  # in a text with no translation, the gloss holds for every use of the term
+            counts = tallies.usages["zh"][zh].count, tallies.usages["en"][en].count
+            couple.count = max(couple.count, 0 if all(counts) else max(counts))
     return tallies
 
 
@@ -41,26 +46,25 @@ def _read_block(tallies: Tallies, block: Sequence[Reading]) -> None:
     matrices = linking.strengths(block)
     links = linking.links(block, matrices, "en")
     counts = Counter(phrase.key for reading in block for phrase in reading.zh.phrases)
-    linked = Counter(link.zh.key for found in links for link in found)
     nominal = Counter(phrase.key for one in block for phrase in one.zh.phrases if chinese.is_nominal(one.zh, phrase))
-    unlinked = {key for key, count in nominal.items() if count >= 2 and 3 * linked[key] < count}
-    for found, more in zip(links, linking.links(block, matrices, "zh", unlinked), strict=True):
-        taken = {(link.zh, link.en) for link in found}
-        found += (link for link in more if (link.zh, link.en) not in taken)
-
-    wanted = unlinked | linked.keys()
-    for reading, matrix, found in zip(block, matrices, links, strict=True):
-        tallies.passages += 1
-        for side in SIDES:
-            _count_phrases(tallies, reading, side, wanted)
-        glossed = list(glosses.read(reading, matrix, counts))
+    recurring = {key for key, count in nominal.items() if count > 1}
+    wanted = recurring | {link.zh.key for found in links for link in found}
+    from_chinese = linking.links(block, matrices, "zh", recurring)
+    for reading, matrix, found, guesses in zip(block, matrices, links, from_chinese, strict=True):
+        for at, side in enumerate(SIDES):
+            _count_phrases(tallies, reading, side, wanted, [(link.zh, link.en)[at] for link in found if link.mutual])
         _count_links(tallies, reading, found)
-        for gloss in glossed:
+        for link in guesses:
+            tallies.usages["zh"][link.zh.key].guesses[link.en.key] += link.strength * link.en.form
+        for gloss in glosses.read(reading, matrix, counts):
             _count_gloss(tallies, reading.passage.number, gloss)
 
 
-def _count_phrases(tallies: Tallies, reading: Reading, side: Side, wanted: set[str]) -> None:
+def _count_phrases(tallies: Tallies, reading: Reading, side: Side, wanted: set[str], linked: Sequence[Phrase]) -> None:
     """Most runs of Chinese words are nothing, so only the `wanted` and the marked ones are counted."""
+    reach = [0] * len(reading.side(side).words)  # how far the linked phrases that hold each word go
+    for phrase in linked:
+        reach[phrase.first : phrase.last] = (max(end, phrase.last) for end in reach[phrase.first : phrase.last])
     sentence, pair, number = reading.side(side), reading.passage.pair, reading.passage.number
     tallies.words[side] += len(sentence.words)
     tallies.vocabulary[side].update(word.key for word in sentence.words)
@@ -74,10 +78,9 @@ def _count_phrases(tallies: Tallies, reading: Reading, side: Side, wanted: set[s
             usage = usages[phrase.key] = Usage(words)
         before, after = sentence.neighbours(phrase)
         usage.count += 1
+        usage.linked += reach[phrase.first] >= phrase.last
         usage.form += phrase.form if side == "en" else chinese.nominality(sentence, phrase)
         usage.whole += sentence.is_whole(phrase)
-        usage.again += usage.last_seen is not None and tallies.passages - usage.last_seen <= SOON
-        usage.last_seen = tallies.passages
         if before.kind in sentence.kinds.possible:
             usage.before[before.key] += 1
         if after.kind in sentence.kinds.possible:
@@ -101,6 +104,7 @@ def _count_links(tallies: Tallies, reading: Reading, links: Sequence[Option]) ->
         couple.aligned += 1
         couple.strength += link.strength
         couple.mutual += link.mutual
+        tallies.usages["en"][link.en.key].guesses[link.zh.key] += link.strength
     for group in groups_of(reading.passage.pair.spans):
         texts = {span.side: span.text for span in reversed(group)}
         keys = CHINESE.key(texts.get("zh", "")), ENGLISH.key(texts.get("en", ""))

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from mcgnn.core.pairs import SIDES, Side
 from mcgnn.discovery.statements import Said
 
-SOON = 10  # passages
 MOST_KEPT = 100_000  # phrases of a side, and couples; beyond that the rarest are forgotten
 
 
@@ -19,12 +18,12 @@ class Usage:
     count: int = 0
     form: float = 0  # summed
     whole: int = 0  # uses with no neighbour that could lengthen it
-    again: int = 0  # uses soon after another
-    last_seen: int | None = None
+    linked: int = 0  # uses that are firmly linked, alone or inside a longer phrase
     before: Counter[str] = field(default_factory=Counter)
     after: Counter[str] = field(default_factory=Counter)
     spellings: Counter[str] = field(default_factory=Counter)
     displayed: Counter[str] = field(default_factory=Counter)  # those in a heading or at the start of a sentence
+    guesses: dict[str, float] = field(default_factory=lambda: defaultdict(float))  # keys on the other side
     said: dict[Said, int] = field(default_factory=dict)  # the number of the first passage that says so
     abbreviation: str = ""
     short: str = ""
@@ -46,7 +45,6 @@ class Couple:
 
 @dataclass(slots=True)
 class Tallies:
-    passages: int = 0
     words: Counter[Side] = field(default_factory=Counter)
     vocabulary: dict[Side, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     usages: dict[Side, dict[str, Usage]] = field(default_factory=lambda: {side: {} for side in SIDES})

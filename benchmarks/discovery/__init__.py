@@ -1,0 +1,1 @@
+"""How well and how quickly a corpus's terms are found."""
