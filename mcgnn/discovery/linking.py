@@ -90,7 +90,7 @@ def links(
     counts = Counter(phrase.key for reading in readings for phrase in reading.side(SIDES[other]).phrases)
 
     def support(option: Option) -> float:
-        """Of two that fit as well, 不及物动词 belongs to "intransitive verb", since 及物动词 is often seen without it."""
+        """不及物动词 beats 及物动词 for "intransitive verb", since the shorter is often seen without it."""
         key, voted = option[other].key, votes[option[own].key][option[other].key]
         return option.strength * (voted / (counts[key] + 3)) ** _CONSENSUS * len(key) ** _LONGER
 

@@ -25,28 +25,6 @@ SAID = {
     Said.HEADING: 0.5,
     Said.QUOTED: 0.6,
 }
-W = {
-    "n": 0.7,
-    "once": 0.4,
-    "mutual": 2.5,
-    "strength": 1.0,
-    "she": 0.35,
-    "ratio": 1.3,
-    "form": 1.5,
-    "de": 1.0,
-    "latin": 0.9,
-    "ke": 0.25,
-    "kz": 0.15,
-    "rare": 0.15,
-    "zrare": 0.5,
-    "ewhole": 0.45,
-    "zwhole": 0.15,
-    "multi": 0.2,
-    "long": 0.3,
-    "stuck": 0.4,
-    "name": 1.0,
-    "talk": 2.5,
-}
 
 
 def of_couple(tallies: Tallies, couple: Couple, zh: Usage, en: Usage) -> float:
@@ -66,13 +44,8 @@ def of_one_side(tallies: Tallies, side: Side, usage: Usage) -> float:
     if side == "en":
         own = 1.5 * _english(tallies, usage) - 2.5 * _is_name(usage) - 2.5 * all(map(str.isupper, usage.spellings))
     else:
-        own = (
-            2 * _chinese(tallies, usage)
-            + 2 * math.log(_form(usage))
-            + 0.5 * _standing(usage)
-            + 0.5 * (len(usage.words) > 1)
-            - 2 * (len("".join(usage.words)) < 2)
-        )
+        shape = 2 * math.log(_form(usage)) + 0.5 * (len(usage.words) > 1) - 2 * (len("".join(usage.words)) == 1)
+        own = 2 * _chinese(tallies, usage) + 0.5 * _standing(usage) + shape
     return _repeated(usage.count) + own - 1.5 * _stuck(usage) + _said(usage.said)
 
 
@@ -101,42 +74,42 @@ def is_piece(usage: Usage) -> bool:
 
 
 def _repeated(count: int) -> float:
-    return W["n"] * math.log(max(count, 1)) - W["once"] * (count < 2)
+    return 0.7 * math.log(max(count, 1)) - 0.4 * (count < 2)
 
 
 def _translates(couple: Couple, zh: Usage, en: Usage) -> float:
     """Whether the two are each other's translation, with nothing missing or left over."""
     characters = sum(2 if word.isascii() else len(word) for word in zh.words)
     return (
-        W["mutual"] * (couple.mutual + 0.5) / (couple.aligned + 1)
-        + W["strength"] * (couple.strength + 0.4) / (couple.aligned + 1)
-        + W["she"] * math.log(couple.count / max(en.count, couple.count))
-        - W["ratio"] * abs(math.log((characters + 1) / (2.2 * len(en.words) + 1)))
+        2.5 * (couple.mutual + 0.5) / (couple.aligned + 1)
+        + (couple.strength + 0.4) / (couple.aligned + 1)
+        + 0.4 * math.log(couple.count / max(en.count, couple.count))
+        - 1.3 * abs(math.log((characters + 1) / (2.2 * len(en.words) + 1)))
     )
 
 
 def _english(tallies: Tallies, usage: Usage) -> float:
     return (
-        W["form"] * math.log(_form(usage))
-        + W["ke"] * _special(tallies, "en", usage.words[-1:])
-        + W["rare"] * _rarity("en", usage)
-        + W["ewhole"] * _standing(usage)
-        + W["multi"] * (len(usage.words) > 1)
-        - W["long"] * max(len(usage.words) - 2, 0)
-        - W["stuck"] * _stuck(usage)
-        - W["name"] * _is_name(usage) / len(usage.words) ** 2
-        - W["talk"] * general.is_about_the_text(usage.words)
+        1.5 * math.log(_form(usage))
+        + 0.25 * _special(tallies, "en", usage.words[-1:])
+        + 0.15 * _rarity("en", usage)
+        + 0.45 * _standing(usage)
+        + 0.2 * (len(usage.words) > 1)
+        - 0.3 * max(len(usage.words) - 2, 0)
+        - 0.4 * _stuck(usage)
+        - _is_name(usage) / len(usage.words) ** 2
+        - 2.5 * general.is_about_the_text(usage.words)
     )
 
 
 def _chinese(tallies: Tallies, usage: Usage) -> float:
     return (
-        W["kz"] * _special(tallies, "zh", usage.words)
-        + W["zrare"] * _rarity("zh", usage)
-        + W["zwhole"] * _standing(usage)
-        - W["stuck"] * _stuck(usage)
-        - W["de"] * ("的" in usage.words)
-        - W["latin"] * any(word.isascii() for word in usage.words)
+        0.15 * _special(tallies, "zh", usage.words)
+        + 0.5 * _rarity("zh", usage)
+        + 0.15 * _standing(usage)
+        - 0.4 * _stuck(usage)
+        - ("的" in usage.words)
+        - 0.9 * any(word.isascii() for word in usage.words)
     )
 
 
@@ -146,10 +119,12 @@ def _is_name(usage: Usage) -> bool:
 
 
 def _form(usage: Usage) -> float:
+    """How far it is built like a term."""
     return usage.form / usage.count if usage.count else 0.7
 
 
 def _standing(usage: Usage) -> float:
+    """0 if it always stands on its own, and the lower the more often it is part of something longer."""
     return math.log((usage.whole + 0.5) / (usage.count + 1))
 
 
