@@ -30,7 +30,7 @@ class DefiningPair(Shape):
     pair = serializers.IntegerField(source="occurrence.pair.pk")
     zh = Piece(many=True, source="occurrence.zh")
     en = Piece(many=True, source="occurrence.en")
-    source = serializers.CharField(source="occurrence.where")
+    source: Any = serializers.CharField(source="occurrence.where")
     reasons = serializers.ListField(child=serializers.CharField(), help_text="Why it is offered, in words.")
     seems_to_define = serializers.BooleanField(help_text="By its wording or emphasis, and not only by its place.")
 

@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from uuid import UUID
 
+from mcgnn.core.pairs import SIDES
 from termbank import taxonomy
 from termbank.concepts import history, proposing, rules, storage
 from termbank.formats.terms.records import ADMITTED, APPROVED, OBSOLETE, PROPOSED, ConceptRecord, TermRecord
@@ -120,7 +121,7 @@ def _holder(group: ConceptRecord) -> int | None:
     heads = _keys(group.zh[:1] + group.en[:1])
     ranked = []
     for pk, record in storage.load(automatic).items():
-        sides = [side for side in ("zh", "en") if group.terms_in(side) and record.terms_in(side)]
+        sides = [side for side in SIDES if group.terms_in(side) and record.terms_in(side)]
         if sides and all(rules.keys_of(group, side) & rules.keys_of(record, side) for side in sides):
             shared_heads = sum(head in _keys(record.terms) for head in heads)
             ranked.append((automatic[pk], record.state == OBSOLETE, -shared_heads, record.state != APPROVED, pk))

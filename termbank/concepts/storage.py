@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, fields, replace
+from typing import cast
 
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 
+from mcgnn.core.pairs import Side
 from termbank import chinese, taxonomy
 from termbank.db import search
 from termbank.db.bulk import chunks
@@ -65,7 +67,7 @@ def load_terms(concept_ids: Iterable[int]) -> dict[int, ConceptRecord]:
     for ids in chunks(concept_ids, 5000):
         rows = Term.objects.filter(concept__in=ids).order_by("pk")
         for pk, everyday, language, text in rows.values_list("concept", "concept__everyday", "language", "text"):
-            terms[pk, everyday].append(TermRecord(language, text))
+            terms[pk, everyday].append(TermRecord(cast(Side, language), text))
     return {pk: ConceptRecord(tuple(own), everyday=everyday) for (pk, everyday), own in terms.items()}
 
 

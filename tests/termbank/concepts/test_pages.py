@@ -126,3 +126,12 @@ def test_a_file_that_cannot_be_read_gets_its_cause(editor):
 def test_odd_parameters_cause_no_server_error(editor, secret, name, value):
     names = ("q", "state", "category", "page", "corpus", "kind", "term", "starter", "zh", "format", "x-other")
     assert editor.get(reverse(name), dict.fromkeys(names, value)).status_code < 500
+
+
+def test_an_abbreviation_is_set_in_the_form_and_shows_on_the_entry_and_in_the_api(editor):
+    concept = add("动词短语", "VP|verb phrase")
+    address = reverse("concept-edit", args=[concept])
+    page = editor.post(address, form_data(editor.get(address), **{"en-0-kind": "abbreviation"}), follow=True)
+    assert ("动词短语 / verb phrase" in page.text, ">abbreviation<" in page.text) == (True, True)
+    terms = editor.get(reverse("api-concept-detail", args=[concept])).json()["terms"]
+    assert [(term["text"], term["kind"]) for term in terms[1:]] == [("verb phrase", ""), ("VP", "abbreviation")]
