@@ -54,6 +54,7 @@ class Weights(NamedTuple):
     recurs: float = 1.5  # times the logarithm of the term's places at which it is an option
     exclusive: float = 3.0  # the share of its pairs that are such places
     nothing: float = 4.0  # the score of "the term was left out"
+    perfect: float = 16.0  # a score that leaves no doubt
 
 
 WEIGHTS = Weights()
@@ -94,7 +95,8 @@ def named(
         if scores:
             best = max(scores)
             confidence = 1 / sum(math.exp(score - best) for score in [*scores, WEIGHTS.nothing])
-            gap = replace(gap, rendering=options[scores.index(best)].place, confidence=confidence)
+            fit = max(0.0, min((best - WEIGHTS.nothing) / (WEIGHTS.perfect - WEIGHTS.nothing), 1.0))
+            gap = replace(gap, rendering=options[scores.index(best)].place, confidence=confidence, fit=fit)
         found.append(gap)
     return found
 

@@ -34,7 +34,8 @@ class Use:
     """One place of a term in the original, which is on `side`. Without a `rendering`, it has yet to be named.
 
     `listed` is the glossary's spelling of the rendering. A term is `repeated` if the pair also has its usual rendering,
-    in some form. `confidence` is from 0 to 1.
+    in some form. From 0 to 1, `confidence` says how sure it is that no other phrase is the rendering, and `fit`
+    how well this one suits.
     """
 
     text: Text
@@ -45,6 +46,7 @@ class Use:
     listed: str = ""
     repeated: bool = False
     confidence: float = 1.0
+    fit: float = 1.0
 
     @property
     def spelling(self) -> str:
