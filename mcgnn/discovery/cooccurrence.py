@@ -5,6 +5,7 @@ preference for the diagonal and for links next to other links.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,7 +60,8 @@ def _train(zh: Sequence[Sequence[str]], en: Sequence[Sequence[str]], hints: Sequ
     base = np.exp(-_DIAGONAL * np.abs(zh_places[row] - en_places[column]))
     base *= 1 + _TRUST * np.concatenate([hint.ravel() for hint in hints])
     ends = (heights * widths).cumsum()
-    prior, counts = base, np.ones(len(couples))
+    prior = base
+    counts: NDArray[Any] = np.ones(len(couples))
     for number in range(ROUNDS):
         directions = []
         for unit, ids, given in ((row, zh_ids, en_of), (column, en_ids, zh_of)):

@@ -51,7 +51,7 @@ class WordAligner:
             for at in range(0, len(texts), 2)
         ]
 
-    def _vectors(self, pieces: Sequence[Sequence[int]]) -> dict[int, Tensor]:
+    def _vectors(self, pieces: Sequence[list[int]]) -> dict[int, Tensor]:
         """Without the marks that open and close a sentence. Sentences of like length share a batch."""
         order = sorted(
             (at for at, ids in enumerate(pieces) if 2 < len(ids) <= self.limit), key=lambda at: len(pieces[at])
@@ -76,6 +76,6 @@ def _aligned(
     shares = (similar.softmax(0) + similar.softmax(1)) / 2
     strong = shares > _WEAKEST
     return [
-        Alignment(*zh_places[row], *en_places[column], round(share, 2))
+        Alignment._make((*zh_places[row], *en_places[column], round(share, 2)))
         for (row, column), share in zip(strong.nonzero().tolist(), shares[strong].tolist(), strict=True)
     ]

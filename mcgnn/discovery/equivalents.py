@@ -1,8 +1,9 @@
 """The equivalents, in a corpus, of terms that someone names in one language."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from mcgnn.core.glossary import Entry
 from mcgnn.core.pairs import Side
@@ -14,6 +15,7 @@ from mcgnn.discovery.words import Phrase
 from mcgnn.text.languages import LANGUAGES
 from mcgnn.text.matching import Matcher
 
+_GLOSS = 2.0  # a gloss weighs as much as two sure links
 _SMALLEST_SHARE = 0.1  # of the commonest equivalent's weight
 
 
@@ -23,41 +25,50 @@ class Equivalent:
     count: int
 
 
+class _Use(NamedTuple):
+    """One place where the term with this key is rendered as `text`."""
+
+    key: str
+    text: str
+    weight: float
+    opens_sentence: bool = False
+
+
 def find(terms: Sequence[str], side: Side, passages: Iterable[Passage]) -> dict[str, list[Equivalent]]:
     """Each term's equivalents, likeliest first. Pairs that lack the terms help too: they tell what other words mean."""
     other: Side = "en" if side == "zh" else "zh"
     matcher = Matcher(Entry((term,), (term,)) for term in terms)
+    keys = {term: LANGUAGES[side].key(term) for term in terms}
+    named = set(keys.values())
     weights: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-    spellings: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    displayed: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    named = {LANGUAGES[side].key(term): term for term in terms}
+    usages: dict[tuple[str, str], Usage] = defaultdict(lambda: Usage(()))
     for block in survey.blocks(_with_terms(linking.read(passage), side, matcher) for passage in passages):
-        matrices = linking.strengths(block)
-        counts = Counter(phrase.key for reading in block for phrase in reading.zh.phrases)
-        for reading, matrix, links in zip(block, matrices, linking.links(block, matrices, side, named), strict=True):
-            found = []
-            for link in links:
-                own, phrase = (link.zh, link.en) if side == "zh" else (link.en, link.zh)
-                found.append(
-                    (own.key, reading.side(other).spelling(phrase), link.strength * phrase.form, not phrase.first)
-                )
-            for gloss in glosses.read(reading, matrix, counts):
-                own_text, text = (gloss.zh, gloss.en) if side == "zh" else (gloss.en, gloss.zh)
-                if gloss.stated and (key := LANGUAGES[side].key(own_text)) in named:
-                    found = [one for one in found if one[0] != key] + [(key, text, 2, False)]
-            for key, text, weight, opens in found:
-                keys = key, LANGUAGES[other].key(text)
-                weights[key][keys[1]] += weight
-                spellings[keys][text] += 1
-                displayed[keys][text] += opens
+        for use in _uses(block, side, other, named):
+            rendering = LANGUAGES[other].key(use.text)
+            weights[use.key][rendering] += use.weight
+            usages[use.key, rendering].spellings[use.text] += 1
+            usages[use.key, rendering].displayed[use.text] += use.opens_sentence
 
     def listed(key: str) -> list[Equivalent]:
-        least = _SMALLEST_SHARE * max(weights[key].values(), default=0)
-        best = sorted((one for one in weights[key] if weights[key][one] >= least), key=lambda one: -weights[key][one])
-        usages = (Usage((), spellings=spellings[key, one], displayed=displayed[key, one]) for one in best)
-        return [Equivalent(headword(other, usage), usage.spellings.total()) for usage in usages]
+        best = sorted(weights[key].items(), key=lambda item: -item[1])
+        kept = (usages[key, rendering] for rendering, weight in best if weight >= _SMALLEST_SHARE * best[0][1])
+        return [Equivalent(headword(other, usage), usage.spellings.total()) for usage in kept]
 
-    return {term: listed(LANGUAGES[side].key(term)) for term in terms}
+    return {term: listed(key) for term, key in keys.items()}
+
+
+def _uses(block: Sequence[Reading], side: Side, other: Side, named: set[str]) -> Iterator[_Use]:
+    """Where a sentence glosses a term, the gloss counts in place of the alignment."""
+    matrices = linking.strengths(block)
+    counts = Counter(phrase.key for reading in block for phrase in reading.zh.phrases)
+    for reading, matrix, links in zip(block, matrices, linking.links(block, matrices, side, named), strict=True):
+        stated = (gloss for gloss in glosses.read(reading, matrix, counts) if gloss.stated)
+        glossed = {LANGUAGES[side].key(getattr(gloss, side)): getattr(gloss, other) for gloss in stated}
+        yield from (_Use(key, text, _GLOSS) for key, text in glossed.items() if key in named)
+        for link in links:
+            if (key := link.on(side).key) not in glossed:
+                phrase = link.on(other)
+                yield _Use(key, reading.side(other).spelling(phrase), link.strength * phrase.form, not phrase.first)
 
 
 def _with_terms(reading: Reading, side: Side, matcher: Matcher) -> Reading:

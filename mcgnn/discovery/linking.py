@@ -1,5 +1,6 @@
 """From aligned words to linked phrases: each place votes, and then takes the counterpart that the others support."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mcgnn.core.alignment import Alignment
-from mcgnn.core.pairs import SIDES, Pair, Side
+from mcgnn.core.pairs import Pair, Side
 from mcgnn.discovery import chinese, cooccurrence, english, statements
 from mcgnn.discovery.cooccurrence import Matrix
 from mcgnn.discovery.words import Phrase, Sentence
@@ -57,6 +58,9 @@ class Option(NamedTuple):
     strength: float
     mutual: bool  # no other phrase suits the counterpart better
 
+    def on(self, side: Side) -> Phrase:
+        return self.zh if side == "zh" else self.en
+
 
 def read(passage: Passage) -> Reading:
     zh, en = statements.without_glosses(passage.pair.zh, "zh"), statements.without_glosses(passage.pair.en, "en")
@@ -80,38 +84,35 @@ def links(
     readings: Sequence[Reading], matrices: Sequence[Matrix], side: Side, only: Container[str] | None = None
 ) -> list[list[Option]]:
     """For each reading, the counterpart of each of this side's phrases that has one; `only` limits them by key."""
-    own, other = (0, 1) if side == "zh" else (1, 0)
+    other: Side = "en" if side == "zh" else "zh"
     options = [list(_options(reading, matrix, side, only)) for reading, matrix in zip(readings, matrices, strict=True)]
-    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    votes: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for choices in (choices for reading in options for choices in reading):
         for option in choices:
-            votes[option[own].key][option[other].key] += option.strength**2
+            votes[option.on(side).key][option.on(other).key] += option.strength**2
 
-    counts = Counter(phrase.key for reading in readings for phrase in reading.side(SIDES[other]).phrases)
+    counts = Counter(phrase.key for reading in readings for phrase in reading.side(other).phrases)
 
     def support(option: Option) -> float:
         """不及物动词 beats 及物动词 for "intransitive verb", since the shorter is often seen without it."""
-        key, voted = option[other].key, votes[option[own].key][option[other].key]
-        return option.strength * (voted / (counts[key] + 3)) ** _CONSENSUS * len(key) ** _LONGER
+        key, voted = option.on(other).key, votes[option.on(side).key][option.on(other).key]
+        return option.strength * math.pow(voted / (counts[key] + 3), _CONSENSUS) * math.pow(len(key), _LONGER)
 
     return [[max(choices, key=support) for choices in reading] for reading in options]
 
 
 def _options(reading: Reading, matrix: Matrix, side: Side, only: Container[str] | None) -> Iterator[list[Option]]:
-    zh, en = reading.zh.phrases, reading.en.phrases
     rows = matrix if side == "zh" else matrix.T
     best, rivals = np.argsort(-rows, axis=1, kind="stable")[:, :_OPTIONS], rows.max(0, initial=0).tolist()
-    for phrase, others, values in zip(
-        reading.side(side).phrases, best.tolist(), np.take_along_axis(rows, best, 1).tolist(), strict=True
-    ):
-        if (only is None or phrase.key in only) and values and values[0] >= _WEAKEST:
-            yield [
-                Option(
-                    *((phrase, en[other]) if side == "zh" else (zh[other], phrase)), value, value >= 0.9 * rivals[other]
-                )
-                for other, value in zip(others, values, strict=True)
-                if value >= 0.6 * values[0]
-            ]
+
+    def option(own: int, other: int, value: float) -> Option:
+        zh, en = (own, other) if side == "zh" else (other, own)
+        return Option(reading.zh.phrases[zh], reading.en.phrases[en], value, value >= 0.9 * rivals[other])
+
+    for own, (others, values) in enumerate(zip(best.tolist(), np.take_along_axis(rows, best, 1).tolist(), strict=True)):
+        if (only is None or reading.side(side).phrases[own].key in only) and values and values[0] >= _WEAKEST:
+            near = (one for one in zip(others, values, strict=True) if one[1] >= 0.6 * values[0])
+            yield [option(own, other, value) for other, value in near]
 
 
 def _between_phrases(reading: Reading, words: Matrix, bonds: chinese.Bonds) -> Matrix:
@@ -130,7 +131,7 @@ def _between_phrases(reading: Reading, words: Matrix, bonds: chinese.Bonds) -> M
 def _members(sentence: Sentence) -> Matrix:
     bounds = np.array([phrase[:2] for phrase in sentence.phrases]).reshape(-1, 2)
     places = np.arange(len(sentence.words))
-    return ((bounds[:, :1] <= places) & (places < bounds[:, 1:])).astype(np.float32)
+    return np.asarray((bounds[:, :1] <= places) & (places < bounds[:, 1:]), np.float32)
 
 
 def _hints(reading: Reading) -> Matrix:

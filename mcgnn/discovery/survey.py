@@ -51,8 +51,8 @@ def _read_block(tallies: Tallies, block: Sequence[Reading]) -> None:
     wanted = recurring | {link.zh.key for found in links for link in found}
     from_chinese = linking.links(block, matrices, "zh", recurring)
     for reading, matrix, found, guesses in zip(block, matrices, links, from_chinese, strict=True):
-        for at, side in enumerate(SIDES):
-            _count_phrases(tallies, reading, side, wanted, [(link.zh, link.en)[at] for link in found if link.mutual])
+        for side in SIDES:
+            _count_phrases(tallies, reading, side, wanted, [link.on(side) for link in found if link.mutual])
         _count_links(tallies, reading, found)
         for link in guesses:
             tallies.usages["zh"][link.zh.key].guesses[link.en.key] += link.strength * link.en.form
