@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from itertools import product
 
 from django.db import transaction
@@ -38,11 +39,10 @@ def verdicts_in(corpus_id: int | None) -> QuerySet[Verdict]:
 
 
 def terms_of(decision: Decision) -> list[TermRecord]:
-    heads = [{"side": "zh", "text": decision.zh, "kind": ""}, {"side": "en", "text": decision.en, "kind": ""}]
+    heads = [TermRecord("zh", decision.zh), TermRecord("en", decision.en)]
+    others = [TermRecord(term["side"], term["text"], kind=term["kind"]) for term in decision.others]
     return [
-        TermRecord(term["side"], term["text"], kind=ABBREVIATION if is_abbreviation(term["text"]) else term["kind"])
-        for term in (*heads, *decision.others)
-        if term["text"]
+        replace(term, kind=ABBREVIATION) if is_abbreviation(term.text) else term for term in heads + others if term.text
     ]
 
 

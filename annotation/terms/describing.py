@@ -114,7 +114,7 @@ def decided(made: Sequence[Decision], corpus: Corpus, user: User) -> list[Row]:
     role = access.role_in(user, corpus.pk) or Role.VIEWER
     visible = set(access.corpora_of(user).values_list("pk", flat=True))
     acceptances = Acceptance.objects.filter(act__in=[one.act for one in made if one.act], concept__merged_into=None)
-    concepts = {act: Held(*held) for act, *held in acceptances.values_list("act", "concept", "concept__state")}
+    concepts = {act: Held(pk, state) for act, pk, state in acceptances.values_list("act", "concept", "concept__state")}
     return [
         Row(
             terms=[
@@ -122,7 +122,7 @@ def decided(made: Sequence[Decision], corpus: Corpus, user: User) -> list[Row]:
                 for term in decisions.terms_of(decision)
             ],
             category=categories.current.get(decision.category, ""),
-            concept=concepts.get(decision.act),
+            concept=concepts.get(decision.act) if decision.act else None,
             decision=Made(
                 str(decision.change_set),
                 decision.action,
@@ -177,8 +177,8 @@ def _terms(
         add(getattr(pair, side), None, True, note="accepted")
     for pair in pairs:
         # A wrongly cut pair shares its uses with the right one, so it adds none to their common term.
-        is_extra = pair not in likely and getattr(pair, f"{side}_key") in sure
-        counted = pair is pairs[0] or bool(pair.zh and pair.en and not pair.one_sided and not is_extra)
+        is_linked = pair in likely and pair.zh and pair.en and not pair.one_sided
+        counted = pair is pairs[0] or is_linked or getattr(pair, f"{side}_key") not in sure
         guessed = pair.one_sided not in ("", side)
         count = pair.count if counted and not guessed else None
         add(getattr(pair, side), count, pair in likely, note="guess" if guessed else "")
@@ -233,10 +233,10 @@ def _reasons(pair: RankedTerm, count: int) -> Iterator[str]:
 
 def _concepts_holding(keys: Collection[str]) -> dict[tuple[str, str], set[Held]]:
     found: dict[tuple[str, str], set[Held]] = defaultdict(set)
-    for side, key, *held in Term.objects.filter(key__in=keys).values_list(
+    for side, key, pk, state in Term.objects.filter(key__in=keys).values_list(
         "language", "key", "concept", "concept__state"
     ):
-        found[side, key].add(Held(*held))
+        found[side, key].add(Held(pk, state))
     return found
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 
@@ -140,7 +141,7 @@ def _verdicts(corpus: Corpus) -> QuerySet[Verdict]:
     return decisions.verdicts_in(corpus.pk).filter(zh_key=OuterRef("zh_key"), en_key=OuterRef("en_key"))
 
 
-def _known_rows(corpus: Corpus) -> "QuerySet[RankedTerm, dict[str, int]]":
+def _known_rows(corpus: Corpus) -> QuerySet[RankedTerm, Any]:
     zh, en = (Term.objects.filter(language=side, key=OuterRef(f"{side}_key")) for side in ("zh", "en"))
     partner = Term.objects.filter(concept=OuterRef("concept"), language="en", key=OuterRef(OuterRef("en_key")))
     known = Exists(zh.filter(Exists(partner))) | Q(Exists(zh), en_key="") | Q(Exists(en), zh_key="")

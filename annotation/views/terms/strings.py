@@ -59,6 +59,7 @@ STRINGS = (
     _("Undo"),
     _("To be saved: {count}"),
     _("Saved"),
+    _("Decide each row once. Those that you accept make this corpus’s glossary."),
     _("{count} rows"),
     _("Approved {term}."),
     _("Accepted {term}."),

@@ -4,7 +4,7 @@ import { call, config, newId } from "../editor/api.js";
 import { Outbox } from "../editor/outbox.js";
 import { Listing, PATH, Typed } from "./listing.js";
 import { Places } from "./places.js";
-import { acceptances, headwords, idOf, rejections, shownFor, titleOf } from "./rows.js";
+import { acceptances, headwords, idOf, rejections, titleOf } from "./rows.js";
 
 /**
  * @typedef {import("./rows.js").Row} Row
@@ -107,7 +107,10 @@ export class Desk {
       listing.insert(rows);
       if (listing !== this.listing) return;
       const wanted = rows.length && asked === (before ?? "") && (go || !this.touched) ? rows[0].id : before;
-      const at = Math.max(0, listing.rows.findIndex((row) => row.id === wanted));
+      const at = Math.max(
+        0,
+        listing.rows.findIndex((row) => row.id === wanted),
+      );
       if (rows.length) asked = "shown";
       if (wanted === before) this.set({ at });
       else this.go(at);
@@ -216,7 +219,8 @@ export class Desk {
       this.typed.drop(row);
     }
     if (!step.rows.length) return this.row.decision ? undefined : this.set({ notice: { name: "nothingTicked" } });
-    if (action === "takeBack") this.steps = this.steps.filter(({ entries }) => !entries.some((e) => this.#settled.has(e.body.id)));
+    if (action === "takeBack")
+      this.steps = this.steps.filter(({ entries }) => !entries.some((e) => this.#settled.has(e.body.id)));
     else this.steps.push(step);
     listing.rows = listing.rows.filter((row) => !step.rows.includes(row));
     Object.assign(this, { notice: { name: action, step }, selected: new Set(), entries: this.outbox.entries });
@@ -256,7 +260,8 @@ export class Desk {
     const step = this.steps.findLast(({ entries }) => entries.some(({ body }) => body.id === entry.body.id));
     if (!answer || step?.listing !== this.listing) return;
     const settled = new Set(answer.settled.map((keys) => keys.join("\t")));
-    const isDone = (/** @type {Row} */ row) => settled.has(row.id) && row.pairs.every((pair) => settled.has(idOf(pair)));
+    const isDone = (/** @type {Row} */ row) =>
+      settled.has(row.id) && row.pairs.every((pair) => settled.has(idOf(pair)));
     this.listing.rows = this.listing.rows.filter((row, index) => index <= this.at || !isDone(row));
   }
 
@@ -264,11 +269,14 @@ export class Desk {
     this.set({ entries: this.outbox.entries });
     clearTimeout(this.#timer);
     if (this.outbox.obstacle) return;
-    this.#timer = setTimeout(async () => {
-      const counts = await call("GET", `${PATH}counts/`).catch(() => this.counts);
-      this.set({ counts });
-      this.#lookForMore();
-    }, this.counts ? QUIET : 0);
+    this.#timer = setTimeout(
+      async () => {
+        const counts = await call("GET", `${PATH}counts/`).catch(() => this.counts);
+        this.set({ counts });
+        this.#lookForMore();
+      },
+      this.counts ? QUIET : 0,
+    );
   }
 
   /** At the end of the list: what was unticked in a rejected row, or has been taken back, is open again. */
@@ -282,8 +290,9 @@ export class Desk {
   #prepare() {
     const { listing } = this;
     this.render();
-    for (const row of listing.rows.slice(this.at + 1, this.at + 1 + AHEAD)) this.places.of(shownFor(row, row.terms[0]));
-    if (listing.after !== null && !listing.loading && !listing.failure && listing.rows.length - this.at < LOW) this.more();
+    for (const row of listing.rows.slice(this.at + 1, this.at + 1 + AHEAD)) this.places.of(row, row.terms[0]);
+    if (listing.after !== null && !listing.loading && !listing.failure && listing.rows.length - this.at < LOW)
+      this.more();
   }
 }
 

@@ -7,7 +7,7 @@ import { Button, Component, LANGUAGES, Term, categoryName, explain, html, t } fr
 import { mayAccept } from "./desk.js";
 import { COMMANDS, addTerm } from "./keys.js";
 import { Standing } from "./list.js";
-import { SIDES, changed, headOf, headwords, respelt, shownFor, split, titleOf } from "./rows.js";
+import { SIDES, changed, headOf, headwords, respelt, split, titleOf } from "./rows.js";
 
 /**
  * @typedef {import("./desk.js").Desk} Desk
@@ -62,8 +62,9 @@ function Variant({ desk, row, term }) {
   /** @type {Record<string, string>} */
   const notes = { spelling: t("spelling"), guess: t("likeliest counterpart"), accepted: t("accepted") };
   const note = [term.kind && t("abbreviation"), notes[term.note]].filter(Boolean).join(", ");
-  const places = term.edited ? desk.places.of(shownFor(row, term), true) : null;
-  const count = places ? !places.loading && `${places.found.length}${places.after ? "+" : ""}` : term.count?.toLocaleString();
+  const places = term.edited ? desk.places.of(row, term) : null;
+  const uses = places?.texts[term.side] ? `${places.found.length}${places.after ? "+" : ""}` : "0";
+  const count = places ? !places.loading && uses : term.count?.toLocaleString();
   const finish = (/** @type {string} */ text) => {
     desk.editing = false;
     desk.put(respelt(row, term, text));
@@ -143,14 +144,7 @@ function Verdicts({ desk, row }) {
 
 /** @param {Props} props */
 function Sentences({ desk, row }) {
-  const term = row.terms[desk.focus];
-  const texts = shownFor(row, term);
-  const together = desk.places.of(texts, term.edited);
-  const isEmpty = (/** @type {import("./places.js").Listing} */ { found, after }) => !found.length && after === null;
-  let listing = together;
-  for (const side of term.side === "zh" ? SIDES : SIDES.toReversed()) {
-    if (isEmpty(listing) && texts.zh && texts.en) listing = desk.places.of({ zh: "", en: "", [side]: texts[side] });
-  }
+  const listing = desk.places.of(row, row.terms[desk.focus]);
   const line = (/** @type {import("./places.js").Occurrence} */ occurrence) => {
     const place = { pair: occurrence.pair, places: occurrence.spans.map(placeOf) };
     const others = row.unticked.filter((each) => JSON.stringify(each) !== JSON.stringify(place));
@@ -167,9 +161,9 @@ function Sentences({ desk, row }) {
     </li>`;
   };
   return html`<div class="occurrences" aria-busy=${listing.loading}>
-    ${listing !== together && listing.found.length > 0 && html`<p class="muted">${t("No pair has both terms. These have {term}.", { term: titleOf(listing.texts) })}</p>`}
+    ${listing.isAlone && listing.found.length > 0 && html`<p class="muted">${t("No pair has both terms. These have {term}.", { term: titleOf(listing.texts) })}</p>`}
     <ul>${listing.found.map(line)}</ul>
-    ${isEmpty(listing) && html`<p class="muted">${t("No sentence of this corpus has it.")}</p>`}
+    ${!listing.found.length && listing.after === null && html`<p class="muted">${t("No sentence of this corpus has it.")}</p>`}
     ${listing.failure && html`<p class="muted">${explain(listing.failure)}</p>`}
     ${listing.loading && html`<p class="muted">${t("Loading…")}</p>`}
     ${

@@ -2,7 +2,7 @@
 
 import { categoryOn, keyOf } from "../editor/keys.js";
 import { textOf } from "../editor/text.js";
-import { changed, promoted, respelt, shownFor, split, withBlank } from "./rows.js";
+import { changed, promoted, respelt, split, withBlank } from "./rows.js";
 
 /**
  * @typedef {import("./desk.js").Desk} Desk
@@ -37,9 +37,11 @@ const step = (by) => (desk) => {
 const resize = (edge, by) =>
   onTerm((desk, row, term) => {
     const { side, text } = term;
-    const places = desk.places.of(shownFor(row, term)).found.flatMap(({ zh, en, spans }) =>
-      spans.filter((span) => span.side === side).map((span) => ({ zh, en, ...span })),
-    );
+    const places = desk.places
+      .of(row, term)
+      .found.flatMap(({ zh, en, spans }) =>
+        spans.filter((span) => span.side === side).map((span) => ({ zh, en, ...span })),
+      );
     const alone = { zh: text, en: text, side, start: 0, end: Array.from(text).length };
     const source = term.source ?? places.find((place) => place.text === text) ?? places[0] ?? alone;
     const sentence = textOf(source, side);

@@ -16,7 +16,13 @@ import { headwords, titleOf } from "./rows.js";
 export function Filters({ desk }) {
   const { filters } = desk.listing;
   /** @type {Record<string, string>} */
-  const names = { open: t("To decide"), new: t("New"), known: t("Known"), accepted: t("Accepted"), rejected: t("Rejected") };
+  const names = {
+    open: t("To decide"),
+    new: t("New"),
+    known: t("Known"),
+    accepted: t("Accepted"),
+    rejected: t("Rejected"),
+  };
   const search = (/** @type {any} */ event) => {
     event.preventDefault();
     event.target.elements.text.blur();

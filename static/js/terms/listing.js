@@ -39,7 +39,9 @@ export class Listing {
       const page = await call("GET", PATH, { ...this.filters, after: this.after ?? 0 });
       const known = new Set(this.rows.flatMap((row) => [row.id, ...row.pairs.map(idOf)]));
       /** @type {Row[]} */
-      const added = page.results.map(begin).filter((/** @type {Row} */ row) => !known.has(row.id) && !this.isSettled(row));
+      const added = page.results
+        .map(begin)
+        .filter((/** @type {Row} */ row) => !known.has(row.id) && !this.isSettled(row));
       Object.assign(this, { rows: [...this.rows, ...added], after: page.after });
       return added.length;
     } catch (failure) {
@@ -81,7 +83,11 @@ export class Typed {
   /** @param {Row} row */
   drop(row) {
     const gone = this.#lines.get(row.id);
-    if (gone) this.#shelf.put(config.corpus, this.lines.filter((line) => !gone.includes(line)));
+    if (gone)
+      this.#shelf.put(
+        config.corpus,
+        this.lines.filter((line) => !gone.includes(line)),
+      );
   }
 
   /** @param {Row} row */
@@ -99,7 +105,12 @@ export class Typed {
       for (let at = 0; at < lines.length; at += LINES) {
         const asked = lines.slice(at, at + LINES);
         this.waiting = lines.length - at;
-        const answer = await call("GET", `${PATH}lookup/`, asked.map((line) => ["line", line]), { timeout: 120_000 });
+        const answer = await call(
+          "GET",
+          `${PATH}lookup/`,
+          asked.map((line) => ["line", line]),
+          { timeout: 120_000 },
+        );
         /** @type {Row[]} */
         const rows = answer.map((/** @type {Row} */ row) => begin({ ...row, typed: true }));
         const found = rows.map((row, index) => withCounterpart(row, asked[index]));

@@ -19,13 +19,16 @@ function Page({ desk }) {
 /** @param {{ desk: Desk }} props */
 function Empty({ desk }) {
   const { loading, failure, filters } = desk.listing;
-  if (failure) return html`<p class="empty">${explain(failure)} <${Button} onClick=${() => desk.retry()}>${t("Try again")}<//></p>`;
+  if (failure)
+    return html`<p class="empty">${explain(failure)} <${Button} onClick=${() => desk.retry()}>${t("Try again")}<//></p>`;
   let text = t("No row matches these filters.");
   if (loading) text = t("Loading…");
   else if (isLooking && !desk.touched) text = t("The terms appear here as soon as they have been found.");
   else if (filters.show === "open" && !filters.text && !filters.category) {
     const hasBegun = desk.steps.length > 0 || desk.counts?.accepted;
-    text = hasBegun ? t("Nothing is left to decide. If a term is missing, add it.") : t("No terms are on offer. Add those that you know of.");
+    text = hasBegun
+      ? t("Nothing is left to decide. If a term is missing, add it.")
+      : t("No terms are on offer. Add those that you know of.");
   }
   return html`<p class="empty">${text}</p>`;
 }
@@ -51,7 +54,8 @@ document.addEventListener("htmx:beforeOnLoad", (/** @type {any} */ event) => {
   desk.set({ notice: { name: "renewed" } });
 });
 // Only curators see the card. Others' lists fill by themselves.
-const isWaiting = () => isLooking && !desk.touched && !desk.row && !desk.listing.loading && !document.querySelector(".job");
+const isWaiting = () =>
+  isLooking && !desk.touched && !desk.row && !desk.listing.loading && !document.querySelector(".job");
 setInterval(() => isWaiting() && desk.filter({}), 3000);
 document.getElementById("recent-batches")?.addEventListener("click", () => desk.set({ dialog: "batches" }));
 listen(desk);

@@ -13,8 +13,11 @@ const MOST_LINES = 2000;
 export function Notices({ desk }) {
   const { outbox, entries } = desk;
   const waiting = entries.filter((entry) => !entry.problem).length;
-  const notice = (/** @type {string} */ tone, /** @type {any[]} */ ...parts) => html`<div class="notice row ${tone}">${parts}</div>`;
-  const login = t("Your login has expired. Your work is kept in this browser and sent once you log in as {name}.", { name: config.user });
+  const notice = (/** @type {string} */ tone, /** @type {any[]} */ ...parts) =>
+    html`<div class="notice row ${tone}">${parts}</div>`;
+  const login = t("Your login has expired. Your work is kept in this browser and sent once you log in as {name}.", {
+    name: config.user,
+  });
   return html`<div class="term-notices" role="status">
     ${outbox.shelf.unstored.size > 0 && notice("error", t("This browser refuses to store your work. Keep the page open until all is saved."))}
     ${outbox.obstacle === "away" && notice("warning", t("The server is not answering. Go on: your work is kept in this browser and sent when it is back."))}
@@ -42,7 +45,8 @@ export function Notices({ desk }) {
 
 /** @param {Props["desk"]} desk */
 function said({ notice }) {
-  if (!notice) return "";
+  if (!notice)
+    return config.reviews ? t("Decide each row once. Those that you accept make this corpus’s glossary.") : "";
   const rows = notice.step?.rows ?? [];
   const term = rows.length === 1 ? titleOf(headwords(rows[0])) : t("{count} rows", { count: rows.length });
   /** @type {Record<string, string>} */
@@ -73,10 +77,17 @@ function Adding({ desk, onClose }) {
     event.preventDefault();
     const field = event.target.elements.lines;
     /** @type {string[]} */
-    const lines = field.value.split(/[\r\n]+/).map((/** @type {string} */ line) => line.trim()).filter((/** @type {string} */ line) => /[\p{L}\p{N}]/u.test(line));
+    const lines = field.value
+      .split(/[\r\n]+/)
+      .map((/** @type {string} */ line) => line.trim())
+      .filter((/** @type {string} */ line) => /[\p{L}\p{N}]/u.test(line));
     const long = lines.find((line) => Array.from(line).length > config.longestTerm);
-    if (long) field.setCustomValidity(t("“{term}…” is too long for a term. Put each term on a line of its own.", { term: long.slice(0, 30) }));
-    else if (lines.length > MOST_LINES) field.setCustomValidity(t("Add at most {count} terms at a time.", { count: MOST_LINES }));
+    if (long)
+      field.setCustomValidity(
+        t("“{term}…” is too long for a term. Put each term on a line of its own.", { term: long.slice(0, 30) }),
+      );
+    else if (lines.length > MOST_LINES)
+      field.setCustomValidity(t("Add at most {count} terms at a time.", { count: MOST_LINES }));
     if (!field.reportValidity()) return;
     onClose();
     desk.add([...new Set(lines)]);
@@ -142,9 +153,11 @@ function Help({ onClose }) {
   ];
   return html`<${Dialog} wide title=${t("Keys")} onClose=${onClose}>
     <div class="keys">${sections.map(
-      ([title, lines]) => html`<section><h3>${title}</h3><ul>${lines.map(
-        ([keys, does]) => html`<li><span>${keys.map((key) => (key === "…" ? key : html`<kbd>${key}</kbd>`))}</span>${does}</li>`,
-      )}</ul></section>`,
+      ([title, lines]) =>
+        html`<section><h3>${title}</h3><ul>${lines.map(
+          ([keys, does]) =>
+            html`<li><span>${keys.map((key) => (key === "…" ? key : html`<kbd>${key}</kbd>`))}</span>${does}</li>`,
+        )}</ul></section>`,
     )}</div>
   <//>`;
 }

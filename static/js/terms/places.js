@@ -1,12 +1,21 @@
 // The sentences of term pairs, fetched ahead so that they are there when their row comes up.
 
 import { call, config } from "../editor/api.js";
+import { SIDES, shownFor } from "./rows.js";
 
 /**
  * @typedef {import("./rows.js").Texts} Texts
  * @typedef {import("./rows.js").Place & { text: string }} Span
  * @typedef {Texts & { pair: number, document: string, spans: Span[], status: string }} Occurrence
- * @typedef {{ found: Occurrence[], after: number | null, loading: boolean, texts: Texts, failure?: any }} Listing
+ *
+ * @typedef {object} Listing
+ * @property {Texts} texts
+ * @property {Texts[]} otherwise What to show if the terms stand together nowhere: one of them alone.
+ * @property {boolean} [isAlone] Whether it has come to that.
+ * @property {Occurrence[]} found
+ * @property {number | null} after
+ * @property {boolean} loading
+ * @property {any} [failure]
  */
 
 const FIRST = 8;
@@ -23,17 +32,21 @@ export class Places {
   }
 
   /**
-   * What is known so far. With `counting`, enough is fetched to tell how many there are.
-   * @param {Texts} texts
+   * What is known so far of a term's sentences. For one that was edited, enough are fetched to count them.
+   * @param {import("./rows.js").Row} row
+   * @param {import("./rows.js").Term} term
    */
-  of(texts, counting = false) {
+  of(row, term) {
+    const texts = shownFor(row, term);
     const name = JSON.stringify([texts.zh, texts.en]);
     let listing = this.#listings.get(name);
     if (!listing) {
-      listing = { found: [], after: texts.zh || texts.en ? 0 : null, loading: false, texts };
+      const sides = (term.side === "zh") === (term.note !== "guess") ? SIDES : SIDES.toReversed();
+      const otherwise = texts.zh && texts.en ? sides.map((side) => ({ zh: "", en: "", [side]: texts[side] })) : [];
+      listing = { texts, otherwise, found: [], after: texts.zh || texts.en ? 0 : null, loading: false };
       this.#listings.set(name, listing);
       for (const old of [...this.#listings.keys()].slice(0, -KEPT)) this.#listings.delete(old);
-      this.more(listing, counting ? MORE : FIRST);
+      this.more(listing, term.edited ? MORE : FIRST);
     }
     return listing;
   }
@@ -54,8 +67,12 @@ export class Places {
       listing.failure = failure;
     }
     listing.loading = false;
-    // The search also gives pairs that only resemble the terms, so a page can be empty.
-    if (!listing.found.length && !listing.failure) this.more(listing);
+    if (!listing.found.length && !listing.failure) {
+      const alone = listing.after === null && listing.otherwise.shift();
+      if (alone) Object.assign(listing, { texts: alone, after: 0, isAlone: true });
+      // The search also gives pairs that only resemble the terms, so a page can be empty without being the last.
+      this.more(listing, alone ? size : MORE);
+    }
     this.onChange();
   }
 }

@@ -82,7 +82,9 @@ export function respelt(row, term, text, source) {
   if (!text || text === term.text) return row;
   const terms = row.terms.map((each) => {
     if (each === term) return { ...term, text, source, count: null, ticked: true, kind: "", note: "", edited: true };
-    return each.side === term.side && each.key === term.key && each.note === "spelling" ? { ...each, ticked: false } : each;
+    return each.side === term.side && each.key === term.key && each.note === "spelling"
+      ? { ...each, ticked: false }
+      : each;
   });
   return { ...row, terms, unticked: [] };
 }
@@ -170,7 +172,9 @@ export function acceptances(row) {
  */
 export function rejections(row) {
   const isTicked = (/** @type {TermPair} */ pair) =>
-    SIDES.every((side) => !pair[side] || row.terms.some((term) => term.side === side && term.ticked && isIn(term, pair)));
+    SIDES.every(
+      (side) => !pair[side] || row.terms.some((term) => term.side === side && term.ticked && isIn(term, pair)),
+    );
   const ticked = row.pairs.filter(isTicked);
   // Beside terms that were accepted earlier, the unticked variants are all there is to reject.
   const pairs = !ticked.length && row.terms.some(({ note }) => note === "accepted") ? row.pairs : ticked;

@@ -153,3 +153,16 @@ def test_a_batch_that_was_only_partly_undone_says_so(desk, chen):
     desk.page.get_by_role("button", name="Recent batches").click()
     expect(desk.page.locator(".batches li")).to_contain_text("Partly undone. Pairs in which it still stands: 1.")
     expect(desk.page.locator(".batches .undone")).to_have_count(0)
+
+
+def test_a_term_of_a_text_with_no_translation_is_extended_in_its_sentence(visit, transactional_db):
+    chen = Person("chen", plain_corpus(("元音和谐很常见。", ""), ("元音很响。", "")), Role.CURATOR)
+    Job.objects.all().delete()
+    rank(chen.corpus, ("元音", "vowel harmony", 2, {"one_sided": "zh"}))
+    desk = Desk(visit(chen.user, reverse("terms", args=[chen.corpus.pk])))
+    expect(desk.marks).to_have_text(["元音", "元音"])
+    desk.press(".", ".")
+    expect(desk.marks).to_have_text(["元音和谐"])
+    desk.press("Enter")
+    desk.saved()
+    assert (entries(chen), listed(chen)) == ([("元音和谐", "vowel harmony")], [])
