@@ -15,7 +15,7 @@ from mcgnn.core.errors import UserError
 from mcgnn.core.metrics import MEASURES, score_pair
 from mcgnn.core.pairs import Pair, State
 from mcgnn.core.streams import write_utf8
-from mcgnn.downloads import packs, sources, transfer
+from mcgnn.downloads import packs, sources
 
 _RESAMPLES = 10_000
 _DROPPED_SHOWN = 10
@@ -107,7 +107,7 @@ def _download(options: argparse.Namespace) -> None:
             packs.install(pack, progress)
     for need in downloads.needs():
         if not need.is_here and not (options.parsers_only and need.purpose == "encoder"):
-            known = f": {transfer.megabytes(need.size):,} MB, licence {need.licence}" if need.size else ""
+            known = f": {need.megabytes:,} MB, licence {need.licence}" if need.megabytes else ""
             print(f"To be downloaded: {need.name}{known}", flush=True)
     with display.progress_bars() as progress:
         paths = (downloads.download_parsers if options.parsers_only else downloads.download_all)(progress)

@@ -1,9 +1,13 @@
 """What the hardware can do."""
 
 import ctypes
+import logging
 import os
 import sys
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from functools import cache
+from typing import TypeVar
 
 import torch
 
@@ -12,9 +16,72 @@ import torch
 for _cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
     os.environ.setdefault(_cache, "128")
 
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+logger = logging.getLogger(__name__)
+
 
 def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    return torch.device("cuda" if torch.cuda.is_available() and not gpu_problem() else "cpu")
+
+
+@cache
+def gpu_problem() -> str:
+    """Why the GPU that torch finds is passed over, if it is. A card too old for this torch fails only in use."""
+    if not torch.cuda.is_available():
+        return ""
+    try:
+        square = torch.ones(8, 8, device="cuda")
+        (square @ square).sum().item()
+    except torch.OutOfMemoryError:
+        return ""  # it may have room later, and each piece of work copes with that
+    except RuntimeError as error:
+        cause = str(error).strip().partition("\n")[0]
+        problem = f"PyTorch {torch.__version__} cannot use this machine's GPU ({cause}), so the CPU does the work."
+        logger.warning(problem)
+        return problem
+    return ""
+
+
+def place(module: torch.nn.Module) -> torch.device:
+    """Move it to the best device that has room for it."""
+    try:
+        module.to(device := best_device())
+    except torch.OutOfMemoryError:
+        return retreat(module)
+    return device
+
+
+def retreat(module: torch.nn.Module) -> torch.device:
+    logger.warning("The GPU has too little free memory, so the CPU does the work.")
+    module.to(device := torch.device("cpu"))
+    torch.cuda.empty_cache()
+    return device
+
+
+def halving(work: Callable[[Sequence[_Item]], list[_Result]], items: Sequence[_Item]) -> list[_Result]:
+    """`work(items)`, in ever smaller parts while the GPU runs out of memory. It gives up at one item."""
+    try:
+        return work(items)
+    except torch.OutOfMemoryError:
+        if len(items) == 1:
+            raise
+    # Outside the handler, whose traceback keeps the failed batch's tensors alive.
+    torch.cuda.empty_cache()
+    half = len(items) // 2
+    return halving(work, items[:half]) + halving(work, items[half:])
+
+
+def fitted(
+    module: torch.nn.Module, work: Callable[[Sequence[_Item]], list[_Result]], items: Sequence[_Item]
+) -> list[_Result]:
+    """As `halving`, but where one item does not fit, `module` moves to the CPU. `work` must follow it there."""
+    try:
+        return halving(work, items)
+    except torch.OutOfMemoryError:
+        retreat(module)
+    return work(items)
 
 
 def has_bfloat16(device: torch.device) -> bool:

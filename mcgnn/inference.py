@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from mcgnn import artifact
+import torch
+
+from mcgnn import artifact, devices
 from mcgnn.core.glossary import Entry
 from mcgnn.core.pairs import Pair
 from mcgnn.core.progress import Progress, silent
-from mcgnn.devices import best_device
 from mcgnn.model import Model, Prediction
 from mcgnn.nn.quantized import has_int8, quantize
 from mcgnn.text.matching import Matcher
@@ -31,8 +32,8 @@ class Predictor:
         """Unless `full_precision` is asked for, the encoder computes in int8 on a CPU, and in bfloat16 on a GPU."""
         progress("Loading the model", 0, 0)
         model = artifact.load(directory, progress)
-        model.to(best_device())
         if network := model.network:
+            model.device = devices.place(network)
             reduced = model.config.mixed_precision and not full_precision
             network.mixed_precision = reduced and model.device.type == "cuda"
             if reduced and model.device.type == "cpu" and network.embedding.encoder and has_int8():
@@ -62,6 +63,14 @@ class Predictor:
             chunk.append(replace(pair, spans=()))
             size += len(pair.zh) + len(pair.en)
             if size >= _CHARACTERS_IN_CHUNK or len(chunk) >= _PAIRS_IN_CHUNK:
-                yield from self._model.predict(chunk)
+                yield from self._predict(chunk)
                 chunk, size = [], 0
-        yield from self._model.predict(chunk)
+        yield from self._predict(chunk)
+
+    def _predict(self, pairs: Sequence[Pair]) -> list[Prediction]:
+        try:
+            return self._model.predict(pairs)
+        except torch.OutOfMemoryError:  # even for one pair at a time
+            assert self._model.network
+            self._model.device = devices.retreat(self._model.network)
+        return self._model.predict(pairs)

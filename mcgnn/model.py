@@ -1,8 +1,10 @@
 """A model: its network together with everything that turns text into input and scores into spans."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
+from typing import TypeVar
 
 import torch
 
@@ -15,12 +17,14 @@ from mcgnn.decoding.alignment import alignments_of
 from mcgnn.decoding.calibration import Calibration
 from mcgnn.decoding.candidates import Candidates, candidates_of
 from mcgnn.decoding.dictionary import look_up
-from mcgnn.devices import release_memory
+from mcgnn.devices import halving, release_memory
 from mcgnn.features.batching import Batch, by_size, collate
 from mcgnn.features.examples import Example, Featurizer
 from mcgnn.features.lexicon import Lexicon
 from mcgnn.features.windows import joined
 from mcgnn.nn.network import Network, Output
+
+_T = TypeVar("_T")
 
 # On a CPU, larger batches lose more to page faults than they gain, and leave larger holes in the heap.
 _PIECES_IN_BATCH = {"cpu": 768, "cuda": 8192}
@@ -67,10 +71,7 @@ class Model:
         if self.network is None:
             return [Prediction(look_up(pair, self.lexicon, self.labels)) for pair in pairs]
         prepared = prepared or self.prepare(pairs)
-        results: dict[int, tuple[list[list[Span]], list[Alignment]]] = {}
-        for indices, batch, output in self._run([example for own in prepared for example in own]):
-            aligned = alignments_of(batch, output) if self.config.encoder else [[] for _ in indices]
-            results.update(zip(indices, zip(self._decode(batch, output), aligned, strict=True), strict=True))
+        results = self._run([example for own in prepared for example in own], self._read)
         rest = (results[index] for index in range(len(results)))
         predictions = []
         for pair, examples in zip(pairs, prepared, strict=True):
@@ -83,18 +84,27 @@ class Model:
 
     def candidates(self, examples: Sequence[Example]) -> list[Candidates]:
         assert self.network
-        return [
-            found for _, batch, output in self._run(examples) for found in candidates_of(self.network, batch, output)
-        ]
+        return list(self._run(examples, partial(candidates_of, self.network)).values())
 
-    def _run(self, examples: Sequence[Example]) -> Iterator[tuple[list[int], Batch, Output]]:
+    def _run(self, examples: Sequence[Example], read: Callable[[Batch, Output], list[_T]]) -> dict[int, _T]:
+        """What `read` makes of the network's output for each example, by the example's place."""
         assert self.network
-        self.network.eval()
-        for indices in by_size(examples, _PIECES_IN_BATCH[self.device.type]):
+        network = self.network.eval()
+
+        def work(indices: Sequence[int]) -> list[_T]:
             batch = collate([examples[index] for index in indices], self.labels, self.device)
             with torch.no_grad():
-                output = self.network(batch)
-            yield indices, batch, output
+                output = network(batch)
+            return read(batch, output)
+
+        results: dict[int, _T] = {}
+        for indices in by_size(examples, _PIECES_IN_BATCH[self.device.type]):
+            results.update(zip(indices, halving(work, indices), strict=True))
+        return results
+
+    def _read(self, batch: Batch, output: Output) -> list[tuple[list[list[Span]], list[Alignment]]]:
+        aligned = alignments_of(batch, output) if self.config.encoder else [[] for _ in batch.examples]
+        return list(zip(self._decode(batch, output), aligned, strict=True))
 
     def _decode(self, batch: Batch, output: Output) -> list[list[list[Span]]]:
         assert self.network

@@ -16,6 +16,7 @@ from annotation.models import ModelVersion
 from annotation.suggesters import model_files, neural, preannotation
 from annotation.training import datasets, gate, retraining, versions
 from annotation.training.datasets import Snapshot
+from mcgnn import devices
 from mcgnn.config import Config, preset
 from termbank import taxonomy
 from termbank.jobs.kinds import Outcome
@@ -82,6 +83,8 @@ def _settled(twins: QuerySet[ModelVersion], data: Snapshot) -> Outcome | None:
 
 def _train(run: Run, data: Snapshot, config: Config, folder: Path) -> dict[str, Any]:
     run.log(_("Training on %(reviewed)d reviewed and %(starter)d starter pairs; %(dev)d dev pairs.") % data.counts)
+    if problem := devices.gpu_problem():
+        run.log(problem)
     neural.unload()
     arguments = (data.train, data.dev, folder, config, data.labels, data.glossary)
     report = child.call(child.train_model, *arguments, progress=run.progress, check=run.check)

@@ -23,10 +23,10 @@ class Encoder:
     def __init__(self, progress: Progress = silent) -> None:
         folder = downloads.encoder_path(encoder_name(), progress)
         self.progress = progress
-        self.device = devices.best_device()
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         self.tokenizer = AutoTokenizer.from_pretrained(folder)
-        self.model = AutoModel.from_pretrained(folder).to(self.device).eval()
+        self.model = AutoModel.from_pretrained(folder).eval()
+        devices.place(self.model)
 
     @torch.inference_mode()
     def __call__(self, sentences: Sequence[str]) -> NDArray[np.float32]:
@@ -36,11 +36,14 @@ class Encoder:
         done, total = 0, sum(map(len, pieces))
         for batch in _batches(pieces):
             self.progress(STAGE, done, total)
-            inputs = self.tokenizer.pad({"input_ids": [pieces[at] for at in batch]}, return_tensors="pt")
-            with devices.mixed_precision(self.device, wanted=True):
-                vectors[batch] = self.model(**inputs.to(self.device)).pooler_output.float().cpu().numpy()
+            vectors[batch] = devices.fitted(self.model, self._pooled, [pieces[at] for at in batch])
             done += sum(len(pieces[at]) for at in batch)
         return vectors
+
+    def _pooled(self, pieces: Sequence[list[int]]) -> list[NDArray[np.float32]]:
+        inputs = self.tokenizer.pad({"input_ids": list(pieces)}, return_tensors="pt")
+        with devices.mixed_precision(self.model.device, wanted=True):
+            return list(self.model(**inputs.to(self.model.device)).pooler_output.float().cpu().numpy())
 
 
 def _batches(pieces: Sequence[Sequence[int]]) -> Iterator[list[int]]:

@@ -26,14 +26,14 @@ class WordAligner:
     def __init__(self, folder: Path) -> None:
         transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
         transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-        self.device = devices.best_device()
         try:
             config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
             config.num_hidden_layers = min(config.num_hidden_layers, LAYER)
             self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-            self.model = transformers.AutoModel.from_pretrained(folder, config=config).to(self.device).eval()
+            self.model = transformers.AutoModel.from_pretrained(folder, config=config).eval()
         except Exception as error:  # each file format has its own errors
             raise UserError(f"The encoder in {folder} cannot be loaded: {error}") from None
+        devices.place(self.model)
         self.limit = min(MOST_PIECES, config.max_position_embeddings - 2)
 
     @torch.inference_mode()
@@ -59,14 +59,16 @@ class WordAligner:
         vectors = {}
         for first in range(0, len(order), BATCH):
             batch = order[first : first + BATCH]
-            inputs = self.tokenizer.pad(
-                {"input_ids": [pieces[at] for at in batch]}, return_tensors="pt", padding_side="right"
-            )
-            with devices.mixed_precision(self.device, wanted=True):
-                states = self.model(**inputs.to(self.device)).last_hidden_state
-            for at, row in zip(batch, functional.normalize(states.float(), dim=-1).cpu(), strict=True):
+            states = devices.fitted(self.model, self._states, [pieces[at] for at in batch])
+            for at, row in zip(batch, states, strict=True):
                 vectors[at] = row[1 : len(pieces[at]) - 1]
         return vectors
+
+    def _states(self, pieces: Sequence[Sequence[int]]) -> list[Tensor]:
+        inputs = self.tokenizer.pad({"input_ids": [*map(list, pieces)]}, return_tensors="pt", padding_side="right")
+        with devices.mixed_precision(self.model.device, wanted=True):
+            states = self.model(**inputs.to(self.model.device)).last_hidden_state
+        return list(functional.normalize(states.float(), dim=-1).cpu())
 
 
 def _aligned(

@@ -9,7 +9,7 @@ from mcgnn.alignment import encoder_name
 from mcgnn.config import DEFAULT_ENCODER
 from mcgnn.core.pairs import SIDES, Side
 from mcgnn.core.progress import Progress, silent
-from mcgnn.downloads import pins
+from mcgnn.downloads import pins, transfer
 from mcgnn.downloads.encoders import encoder_path, find_encoder
 from mcgnn.downloads.parsers import find_parser, parser_path
 
@@ -28,11 +28,11 @@ __all__ = [
 
 @dataclass(frozen=True)
 class Need:
-    """`size` is that of the download, in bytes. It and the licence are unknown for an encoder of the user's choice."""
+    """The download's size and the licence are unknown for an encoder of the user's choice."""
 
     name: str
     purpose: Literal["encoder"] | Side
-    size: int | None
+    megabytes: int | None
     licence: str | None
     is_here: bool
 
@@ -50,12 +50,16 @@ def needs() -> list[Need]:
     """Everything that the defaults need. Makes no network call."""
     found = []
     for name in encoder_names():
-        size = sum(file.size or 0 for file in pins.ENCODERS[name].files) if name in pins.ENCODERS else None
+        size = _megabytes(*pins.ENCODERS[name].files) if name in pins.ENCODERS else None
         found.append(Need(name, "encoder", size, pins.LICENCES.get(name), bool(find_encoder(name))))
     for side in SIDES:
         name, package = pins.PARSERS[side].name, pins.PARSERS[side].package
-        found.append(Need(name, side, package.size, pins.LICENCES[name], bool(find_parser(side))))
+        found.append(Need(name, side, _megabytes(package), pins.LICENCES[name], bool(find_parser(side))))
     return found
+
+
+def _megabytes(*files: pins.File) -> int:
+    return transfer.megabytes(sum(file.size or 0 for file in files))
 
 
 def missing() -> list[str]:

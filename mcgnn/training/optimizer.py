@@ -9,7 +9,6 @@ import torch
 from torch import Tensor
 
 from mcgnn.config import Config
-from mcgnn.core.errors import UserError
 from mcgnn.devices import release_memory
 from mcgnn.features.batching import collate
 from mcgnn.features.examples import Example
@@ -38,15 +37,12 @@ class Optimizer:
 
     def step(self, examples: Sequence[Example], number: int) -> float:
         """Learn from `examples` as step `number`, counted from 0. Returns their summed loss."""
-        loss = self._gradients(examples, number)
         share = 1.0
         if self.config.schedule == "linear":
             share = min((number + 1) / (_WARM_UP * self.steps + 1), (1 - number / self.steps) / (1 - _WARM_UP), 1)
         for group in self._adam.param_groups:
             group["lr"] = share * group["peak"]
-        if torch.nn.utils.clip_grad_norm_(self.weights.values(), 5.0, foreach=True).isfinite():
-            self._adam.step()
-        self._adam.zero_grad()
+        loss = self._learn(examples, number)
         if (number + 1) % _AVERAGE_EVERY == 0 or number + 1 == self.steps:
             rate = min(1, _AVERAGE_EVERY / (_AVERAGED_SHARE * (number + 1)))
             for name, average in self.average.items():
@@ -55,31 +51,39 @@ class Optimizer:
             release_memory()
         return loss
 
-    def _gradients(self, examples: Sequence[Example], number: int) -> float:
-        """Accumulate over chunks, which halve for good whenever the GPU runs out of memory."""
-        self.network.train()
-        device = next(iter(self.weights.values())).device
+    def _learn(self, examples: Sequence[Example], number: int) -> float:
+        """The chunks halve for good whenever the GPU runs out of memory."""
         while True:
-            chance = random.Random(f"{self.config.seed} step {number}")
-            torch.manual_seed(chance.getrandbits(63))
             try:
-                total = 0.0
-                for start in range(0, len(examples), self.chunk):
-                    batch = collate(examples[start : start + self.chunk], self.network.scheme.categories, device)
-                    loss = self.network.loss(batch, chance)
-                    (loss / len(examples)).backward()  # type: ignore[no-untyped-call]
-                    total += loss.item()
-                return total
+                loss = self._gradients(examples, number)
+                if torch.nn.utils.clip_grad_norm_(self.weights.values(), 5.0, foreach=True).isfinite():
+                    self._adam.step()
+                self._adam.zero_grad()
+                return loss
             except torch.OutOfMemoryError:
                 if self.chunk == 1:
-                    raise UserError(
-                        "The GPU has too little free memory for even one pair. Close other programs, use the preset"
-                        ' cpu, which is smaller, or set CUDA_VISIBLE_DEVICES="" to train without the GPU.'
-                    ) from None
+                    raise
             # Outside the handler, whose traceback keeps the failed batch's tensors alive.
             self.chunk = (self.chunk + 1) // 2
             self._adam.zero_grad()
+            for state in self._adam.state.values():
+                if "exp_avg_sq" not in state:  # Adam makes this last, and would never finish a state that it began
+                    state.clear()
             torch.cuda.empty_cache()
+
+    def _gradients(self, examples: Sequence[Example], number: int) -> float:
+        """Accumulate over chunks."""
+        self.network.train()
+        device = next(iter(self.weights.values())).device
+        chance = random.Random(f"{self.config.seed} step {number}")
+        torch.manual_seed(chance.getrandbits(63))
+        total = 0.0
+        for start in range(0, len(examples), self.chunk):
+            batch = collate(examples[start : start + self.chunk], self.network.scheme.categories, device)
+            loss = self.network.loss(batch, chance)
+            (loss / len(examples)).backward()  # type: ignore[no-untyped-call]
+            total += loss.item()
+        return total
 
     @contextmanager
     def averaged(self) -> Iterator[None]:

@@ -1,10 +1,13 @@
 """One training run, from pairs to a saved model."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from math import ceil
 from pathlib import Path
+
+import torch
 
 from mcgnn import artifact
 from mcgnn.config import Config
@@ -28,6 +31,18 @@ STAGE = "Training"
 _SPANS_TO_JUDGE_BY = 100
 
 
+@contextmanager
+def _advice_on_memory() -> Iterator[None]:
+    try:
+        yield
+    except torch.OutOfMemoryError:
+        raise UserError(
+            "The GPU has too little free memory for even one pair. Close other programs, use the preset cpu, which is"
+            ' smaller, or set CUDA_VISIBLE_DEVICES="" to train without the GPU.'
+        ) from None
+
+
+@_advice_on_memory()
 def train(
     train: Sequence[Pair],
     dev: Sequence[Pair],

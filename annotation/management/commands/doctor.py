@@ -7,6 +7,7 @@ from django.core.management.base import BaseCommand
 
 from annotation.suggesters import model_files, preannotation
 from mcgnn.core.errors import UserError
+from mcgnn.downloads import needs
 from termbank.operations import health
 from termbank.operations.health import GIB, Finding, Level
 from termbank.site.schema import prepare_database
@@ -18,8 +19,9 @@ def database() -> Finding:
 
 
 def downloads() -> Finding:
-    if missing := import_module("mcgnn.downloads").missing():
-        return Finding(Level.WARNING, f"{', '.join(missing)} will be fetched on first need, or by `mcgnn download`")
+    if wanted := [need for need in needs() if not need.is_here]:
+        names = ", ".join(f"{need.name} ({need.megabytes:,} MB)" if need.megabytes else need.name for need in wanted)
+        return Finding(Level.WARNING, f"{names} will be fetched on first need, or by `mcgnn download`")
     return Finding(Level.OK, "the encoder and both parsers are on this machine")
 
 
@@ -36,7 +38,10 @@ def model() -> Finding:
 
 def device() -> Finding:
     torch = import_module("torch")  # seconds, which the other checks need not wait for
-    if import_module("mcgnn.devices").best_device().type == "cuda":
+    devices = import_module("mcgnn.devices")
+    if problem := devices.gpu_problem():
+        return Finding(Level.WARNING, problem)
+    if devices.best_device().type == "cuda":
         card = torch.cuda.get_device_properties(0)
         return Finding(Level.OK, f"cuda: {card.name}, {card.total_memory / GIB:.0f} GiB")
     return Finding(Level.OK, f"cpu, {torch.get_num_threads()} threads (torch {torch.__version__} finds no CUDA device)")
