@@ -4,6 +4,10 @@ x-termbank: &termbank
   build:
     context: ..
     dockerfile: docker/Dockerfile
+    args: &mirrors
+      IMAGES: ${IMAGES:-docker.io/library}
+      PIP_INDEX_URL: ${PIP_INDEX_URL:-https://pypi.org/simple}
+      TERMBANK_TORCH_INDEX: ${TERMBANK_TORCH_INDEX:-https://download.pytorch.org/whl/cpu}
   init: true
   restart: unless-stopped
   cap_drop: [ALL]
@@ -12,10 +16,28 @@ x-termbank: &termbank
     DATABASE_URL: postgresql://termbank@postgres/termbank
     PGPASSWORD: ${POSTGRES_PASSWORD:?set it in docker/.env}
     REDIS_URL: redis://redis:6379/0
-    TERMBANK_URL: ${TERMBANK_URL:-}
+    TERMBANK_URL: ${TERMBANK_URL:-http://127.0.0.1:${TERMBANK_PORT:-8000}}
     TERMBANK_TIME_ZONE: ${TERMBANK_TIME_ZONE:-UTC}
     # A proxy on the host arrives from Docker's gateway, whose address varies. The port is open on loopback only.
     TERMBANK_PROXY: "*"
+    # With no value here, each is passed on only if docker/.env or the shell sets it.
+    TERMBANK_FILES:
+    HF_ENDPOINT:
+    HF_TOKEN:
+    HF_HUB_OFFLINE:
+    MCGNN_ALIGNER:
+    MCGNN_CONFIG:
+    MCGNN_ENCODER:
+    MCGNN_PARSERS:
+    MCGNN_PARSERS_MIRROR:
+    AWS_ACCESS_KEY_ID:
+    AWS_SECRET_ACCESS_KEY:
+    AWS_SESSION_TOKEN:
+    AWS_DEFAULT_REGION:
+    AWS_ENDPOINT_URL:
+    AWS_ENDPOINT_URL_S3:
+    AWS_CA_BUNDLE:
+    AWS_S3_ADDRESSING_STYLE:
   volumes:
     - home:/data
     - cache:/cache
@@ -52,7 +74,9 @@ services:
     build:
       context: ..
       dockerfile: docker/Dockerfile
-      args: {TORCH: cuda}
+      args:
+        <<: *mirrors
+        TORCH: cuda
     command: worker --queues gpu
     healthcheck: *working
     deploy:
@@ -69,7 +93,7 @@ services:
       test: [CMD, termbank, doctor, --strict, --only, scheduler]
 
   postgres:
-    image: postgres:15-bookworm
+    image: ${IMAGES:-docker.io/library}/postgres:15-bookworm
     restart: unless-stopped
     shm_size: 256mb
     environment:
@@ -84,7 +108,7 @@ services:
       retries: 12
 
   redis:
-    image: redis:7-bookworm
+    image: ${IMAGES:-docker.io/library}/redis:7-bookworm
     restart: unless-stopped
     command: [redis-server, --save, ""]  # the database is the record of jobs
     healthcheck:

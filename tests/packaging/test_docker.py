@@ -15,8 +15,10 @@ SERVICES = yaml.safe_load((ROOT / "docker" / "compose.yaml").read_text())["servi
 STEPS = [line.split() for line in (ROOT / "docker" / "Dockerfile").read_text().splitlines() if line[:1].isupper()]
 
 
-def with_defaults(text):
-    return re.sub(r"\$\{\w+:-([^}]*)\}", r"\1", text)
+def with_defaults(text, **variables):
+    """The innermost first, as compose does."""
+    filled = re.sub(r"\$\{(\w+):-([^{}]*)\}", lambda found: variables.get(found[1], found[2]), text)
+    return text if filled == text else with_defaults(filled, **variables)
 
 
 def test_the_image_copies_files_that_exist_and_does_not_run_as_root():
@@ -41,9 +43,28 @@ def test_no_secret_has_a_default_and_only_the_web_port_is_open_on_loopback():
     assert ports == ["127.0.0.1:8000:8000"]
 
 
+def test_every_setting_of_the_models_and_of_storage_is_passed_on_and_the_link_follows_the_port():
+    source = "".join(
+        path.read_text() for folder in ("mcgnn", "termbank/site") for path in (ROOT / folder).rglob("*.py")
+    )
+    read = set(re.findall(r'"((?:MCGNN|AWS|HF)_[A-Z0-9_]+|TERMBANK_FILES)"', source))
+    offered = set(re.findall(r"^#?([A-Z_]+)=", (ROOT / "docker" / "env.example").read_text(), re.MULTILINE))
+    environment = SERVICES["worker"]["environment"]
+    assert {"HF_ENDPOINT", "MCGNN_ENCODER", "TERMBANK_FILES"} < read <= set(environment)
+    assert offered <= {"COMPOSE_PROFILES", *environment, *re.findall(r"\$\{(\w+)", str(SERVICES))}
+    assert with_defaults(environment["TERMBANK_URL"], TERMBANK_PORT="9000") == "http://127.0.0.1:9000"
+
+
+def test_every_image_is_built_with_the_mirrors():
+    declared = {step[1].partition("=")[0] for step in STEPS if step[0] == "ARG"}
+    for service in SERVICES.values():
+        if "build" in service:
+            assert {"IMAGES", "PIP_INDEX_URL", "TERMBANK_TORCH_INDEX"} <= set(service["build"]["args"]) <= declared
+
+
 def test_the_entry_commands_start_together_and_pass_their_health_checks(tmp_path, postgres, redis_server):
     """As plain processes on a new database, with loopback addresses in place of the containers'."""
-    environment = {name: with_defaults(value) for name, value in SERVICES["web"]["environment"].items()}
+    environment = {name: with_defaults(value) for name, value in SERVICES["web"]["environment"].items() if value}
     environment |= {
         "DATABASE_URL": postgres.new_database().replace(f":{postgres.password}", ""),
         "PGPASSWORD": postgres.password,
