@@ -17,7 +17,6 @@ from annotation.models import ModelVersion, Schedule
 from annotation.suggesters import model_files, preannotation
 from annotation.training import gate, retraining, versions
 from annotation.views.training import charts
-from mcgnn import downloads
 from mcgnn.core.errors import UserError
 from termbank.jobs import queue
 from termbank.jobs.kinds import GPU_QUEUE
@@ -58,7 +57,6 @@ def page(request: HttpRequest) -> HttpResponse:
         "live": preannotation.live_model(),
         **_jobs(),
         "newly_reviewed": retraining.newly_reviewed(),
-        "missing": downloads.missing(),
         "form": form,
     }
     return render(request, "training/page.html", context)
