@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from annotation.terms import ranking
 from termbank.concepts import glossary, storage
 from termbank.models import Job, Role
 from tests.support.ranked import listed, rank
@@ -166,3 +167,14 @@ def test_a_term_of_a_text_with_no_translation_is_extended_in_its_sentence(visit,
     desk.press("Enter")
     desk.saved()
     assert (entries(chen), listed(chen)) == ([("元音和谐", "vowel harmony")], [])
+
+
+def test_a_list_that_is_renewed_waits_for_an_editor_who_is_at_work(visit, chen):
+    job = ranking.request(chen.corpus, chen.user)
+    desk = Desk(visit(chen.user, reverse("terms", args=[chen.corpus.pk])))
+    desk.shows("动词短语 / verb phrase")
+    desk.press("ArrowDown")
+    Job.objects.filter(pk=job.pk).update(status=Job.Status.SUCCEEDED)
+    expect(desk.page.locator(".term-notices")).to_contain_text("has been renewed")
+    expect(desk.page.locator(".job")).to_have_count(0)
+    desk.shows("语法功能的 / grammatical function type")
