@@ -13,7 +13,6 @@ from annotation.repair import repairing
 from annotation.suggesters import preannotation
 from annotation.terms import rows
 from annotation.training.kinds import RETRAIN
-from mcgnn import downloads
 from termbank.corpus import corpora, demo
 from termbank.deliverables import steps
 from termbank.jobs import queue, visibility
@@ -79,4 +78,4 @@ def _first_model(user: User) -> dict[str, object]:
     """The offer to train, for as long as there is no model and none is on its way."""
     if not user.is_superuser or preannotation.live_model() or queue.active(RETRAIN).exists():
         return {}
-    return {"offer_training": True, "missing": downloads.missing()}
+    return {"offer_training": True}

@@ -27,6 +27,8 @@ from termbank.models import Corpus, Pair
 BOTH = "both"
 ORDERS = (BOTH, *LEADING_SIDE)
 
+_NEGATIONS = ("不", "非", "无", "non ")  # 不及物动词 is no kind of 及物动词
+
 
 @dataclass(frozen=True)
 class Format(downloads.Format):
@@ -152,8 +154,9 @@ def _parents(records: Mapping[int, ConceptRecord], side: Side) -> dict[int, Conc
         key = term_key(side, headword(record, side))
         # One Chinese character ends too many unrelated words.
         starts = range(1, len(key) - 1) if side == "zh" else [space.end() for space in re.finditer(" ", key)]
+        ends = (by_key.get(key[start:]) for start in starts if key[:start] not in _NEGATIONS)
         broader = (by_uid.get(uid) for kind, uid in record.relations if kind == BROADER)
-        if parent := next(filter(None, [*broader, *(by_key.get(key[start:]) for start in starts)]), None):
+        if parent := next(filter(None, [*broader, *ends]), None):
             found[pk] = parent
     return found
 

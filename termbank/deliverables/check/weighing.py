@@ -81,7 +81,12 @@ def _grouped(uses: Sequence[Use], record: ConceptRecord) -> Iterator[Group]:
     """A rendering that is sure at one place of the term is believed at its others."""
     side = OTHER[uses[0].side]
     forms = forms_of(side, headword(record, side))
-    uses = [use for use in uses if use.listed or not (use.repeated and forms.search(use.spelling))]
+    usual = headword(record, side).lower()
+    uses = [
+        use
+        for use in uses
+        if use.listed or not (use.repeated and (forms.search(use.spelling) or use.spelling.lower() in usual))
+    ]
     keys = [term_key(side, use.listed or use.spelling) for use in uses]
     sure = {
         key
@@ -106,16 +111,12 @@ def _worth(group: Group, record: ConceptRecord, usual: int, places: int, held: i
     if any(term.text == group.text and term.status == DEPRECATED for term in record.terms_in(other)):
         return 20 + math.log(count)
     term = term_key(group.side, group.uses[0].text.side(group.side)[slice(*group.uses[0].term)])
-    worth = (
-        -6.0
-        + 0.5 * math.log(count)
-        + _technicality(group.side, term)
-        - 1.5 * (record.everyday or (group.side, term) in _everyday())
-    )
+    worth = -7.6 + 0.5 * math.log(count) + _technicality(group.side, term)
+    worth -= 1.5 * (record.everyday or (group.side, term) in _everyday())
     worth += 3 * (usual + len(group.uses)) / places  # a word that is rendered in many ways is not used as a term
     if not group.text:
-        return min(worth - 3, WORTH_SENDING - 2)
-    worth += 2.5 * max(use.confidence for use in group.uses)
+        return min(worth - 1, WORTH_SENDING - 2)
+    worth += max(1.5 * use.confidence + 5.5 * use.fit for use in group.uses)
     worth += 2.5 * math.sqrt(min(count / max(held, 1), 1))  # it renders little else
     worth += any(use.listed for use in group.uses) + bool(usual) - 1 - all(use.repeated for use in group.uses)
     head = term_key(other, headword(record, other))
