@@ -169,6 +169,12 @@ def install_small_torch(folder):
         )
 
 
+def spell_in_ascii(folder):
+    """On Windows, Python before 3.12.4 reads the checkout's path in the system's code page, which garbles Chinese."""
+    for pointer in folder.glob("Lib/site-packages/*termbank*.pth"):
+        pointer.write_text(f"import sys; sys.path.append({str(ROOT)!a})\n")
+
+
 def prepare(name, requirement):
     """Once this has succeeded, it needs no network until the dependencies change."""
     folder = environment_folder()
@@ -188,6 +194,7 @@ def prepare(name, requirement):
             "The installation failed, for the reason above. Start again to go on from there."
             " If downloads are slow or blocked, set PIP_INDEX_URL to a mirror: see docs/installing.md."
         )
+    spell_in_ascii(folder)
     stamp.write_text(wanted)
     return folder
 

@@ -4,6 +4,7 @@ import json
 import os
 import runpy
 import shutil
+import site
 import subprocess
 import sys
 from pathlib import PureWindowsPath
@@ -64,6 +65,17 @@ def test_on_windows_a_deep_checkout_gets_its_environment_in_a_short_folder(monke
     assert str(folder_of()) == r"C:\termbank\.venv"
     monkeypatch.setitem(folder_of.__globals__, "ROOT", PureWindowsPath("C:/Users/ada", *["My documents"] * 6))
     assert len(str(folder_of())) + LAUNCH["DEEPEST_FILE"] <= LAUNCH["LONGEST_PATH"]
+
+
+def test_a_checkout_with_a_chinese_name_is_found_whatever_the_code_page(monkeypatch, tmp_path):
+    pointer = tmp_path / "Lib" / "site-packages" / "_termbank.pth"
+    pointer.parent.mkdir(parents=True)
+    pointer.write_text("/张三/termbank", encoding="utf-8")
+    monkeypatch.setitem(LAUNCH["spell_in_ascii"].__globals__, "ROOT", "/张三/termbank")
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    LAUNCH["spell_in_ascii"](tmp_path)
+    site.addsitedir(pointer.parent)
+    assert (pointer.read_bytes().isascii(), sys.path[-1]) == (True, "/张三/termbank")
 
 
 class Checkout:
