@@ -46,7 +46,7 @@ def damage_reported() -> Iterator[None]:
     """Libraries meet a damaged file with any of a dozen exceptions."""
     try:
         yield
-    except UserError:
+    except (UserError, GeneratorExit, KeyboardInterrupt, SystemExit):
         raise
-    except Exception as error:
+    except BaseException as error:  # a panic of the workbook reader is no Exception
         raise InputError(_("the file is damaged or cut short (%(cause)s)") % {"cause": str(error)[:200]}) from None

@@ -62,7 +62,7 @@ def read(pages: Mapping[str, Element], notes: Notes, css: str = "") -> Iterator[
     """`pages` are in reading order, by the paths under which they link to each other."""
     css += "".join(style.text or "" for root in pages.values() for style in root.iter("style"))
     reader = _Reader(css, notes)
-    reader.find_notes(pages)
+    reader.follow_links(pages)
     for root in pages.values():
         yield from reader.blocks(root, _Setting())
 
@@ -72,6 +72,7 @@ class _Reader:
         self.notes = notes
         self.page = ""
         self.calls: dict[Element, str] = {}
+        self.contents: set[Element] = set()  # links within the book that are a paragraph by themselves
         self.insets: dict[Element, tuple[str, str]] = {}  # a note's name, and the number by which it is called for
         self.classes: dict[str, set[str]] = {}
         for selectors, rule in _RULE.findall(_NOT_ALWAYS.sub("", css.lower())):
@@ -79,7 +80,7 @@ class _Reader:
                 if named := re.fullmatch(r"\s*\w*\.([\w-]+)\s*", selector):
                     self.classes.setdefault(named[1], set()).update(_looks(rule))
 
-    def find_notes(self, pages: Mapping[str, Element]) -> None:
+    def follow_links(self, pages: Mapping[str, Element]) -> None:
         """A note says that it is one, or else a raised or bracketed number links to it."""
         places = {
             (path, name): element
@@ -91,16 +92,19 @@ class _Reader:
             for link in root.iterfind(".//a[@href]"):
                 address, _mark, name = unquote(link.get("href", "")).partition("#")
                 page = posixpath.normpath(posixpath.join(posixpath.dirname(path), address)) if address else path
-                if (target := places.get((page, name))) is not None and self._is_call(link):
+                target, block = places.get((page, name)), _block_of(link)
+                if target is not None and self._is_call(link):
                     note = _block_of(target)
-                    if note.tag in ("p", "li", "aside", "div", "dd") and note is not _block_of(link):
+                    if note.tag in ("p", "li", "aside", "div", "dd") and note is not block:
                         inset = self.insets.setdefault(note, (f"{NOTE} {len(self.insets)}", _text(link)))
                         self.calls[link] = inset[0]
+                elif page in pages and block.tag in ("p", "li") and _opening(block).strip() == _text(link):
+                    self.contents.add(link)
 
     def _is_call(self, link: Element) -> bool:
         if _roles(link) & {"noteref", "footnote-ref"}:
             return True
-        opening = "".join(islice(_block_of(link).itertext(), 10)).lstrip(" \t\r\n[(")
+        opening = _opening(_block_of(link)).lstrip(" \t\r\n[(")
         if not _CALL.fullmatch(number := _text(link)) or opening.startswith(number.lstrip("[(")):
             return False  # at the start of a paragraph, it is a note's link back
         around = (*link.iter(), *list(link.iterancestors())[:2])
@@ -144,7 +148,7 @@ class _Reader:
                 yield point("page", self.page)
             elif tag in _SILENT or roles & {"backlink", "footnote-back", "footnote-backref", "headerlink"}:
                 pass
-            elif tag == "nav" or roles & {"toc", "navigation"}:
+            elif tag == "nav" or child in self.contents or roles & {"toc", "navigation"}:
                 self.notes.add(_("Tables of contents and menus left out"))
             elif ("hidden" in look or child.get("hidden") is not None) and not self._holds_notes(child):
                 if hidden := _text(child):
@@ -222,6 +226,10 @@ def _roles(element: Element) -> set[str]:
 
 def _block_of(element: Element) -> Element:
     return next((each for each in (element, *element.iterancestors()) if each.tag in _BLOCKS), element)
+
+
+def _opening(block: Element) -> str:
+    return "".join(islice(block.itertext(), 10))
 
 
 def _text(element: Element) -> str:

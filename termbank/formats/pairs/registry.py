@@ -48,6 +48,8 @@ def detect(name: str, file: IO[bytes]) -> str:
     if kind := next((kind for signature, kind in _SIGNATURES.items() if start.startswith(signature)), None):
         raise InputError(_("%(kind)s files cannot be read; save it as DOCX, XLSX or text") % {"kind": kind})
     if workbooks.is_workbook(file):
+        if not archives.is_zip(file):  # DOC and encrypted DOCX look like XLS until they are opened, and refused
+            next(workbooks.sheets(file, hidden=True), None)
         return "table"
     if archives.is_zip(file) or books.is_pdf(file):
         return _document_format(name, file)

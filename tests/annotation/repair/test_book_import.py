@@ -28,5 +28,7 @@ def test_what_cannot_be_aligned_is_refused_before_any_model_is_loaded(monkeypatc
     monkeypatch.setenv("MCGNN_ALIGNER", "/no/such/folder")
     with pytest.raises(InputError, match="each text needs its translation"):
         imported({"书.md": ZH, "续.md": ZH, "book.md": EN})
+    with pytest.raises(InputError, match="encrypted"):
+        imported({"书.docx": b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "book.md": EN}, texts=True)
     with pytest.raises(InputError, match="more than 20000 characters"):
         imported({"书.md": "字" * 20_001, "book.md": EN})

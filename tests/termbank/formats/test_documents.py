@@ -49,7 +49,7 @@ CHAPTERS = {
         endnotes=note("endnote", 2, "又称连调。"),
     ),
     "epub": epub(
-        '<nav><a href="#a">目录</a></nav><h1>第三章 音系</h1><h2>3.1 声调</h2>'
+        '<nav>目录</nav><p><a href="c1.xhtml">第四章 句法</a></p><h1>第三章 音系</h1><h2>3.1 声调</h2>'
         '<p>上声会变。这叫<span class="x">连读变调</span>。<a id="r1" href="c2.xhtml#n1"><sup>1</sup></a></p>',
         '<h1>第四章 句法</h1><aside epub:type="footnote" id="n"><p>2. 也有例外。</p></aside>'
         '<p>主语在前。<a epub:type="noteref" href="#n">2</a><span class="gone">删去</span></p>',
