@@ -139,12 +139,9 @@ def _hints(reading: Reading) -> Matrix:
     hints = np.array([word.key for word in reading.zh.words])[:, None] == [word.key for word in reading.en.words]
     for link in reading.passage.pair.links:
         if len(link.zh) == len(link.en) == 1:
-            zh, en = (
-                reading.zh.within(link.zh[0].start, link.zh[0].end),
-                reading.en.within(link.en[0].start, link.en[0].end),
-            )
+            zh, en = (reading.side(span.side).within(span.start, span.end) for span in link.spans)
             hints[zh.start : zh.stop, en.start : en.stop] = True
-    return np.maximum(hints, _of_encoder(reading), dtype=np.float32)
+    return np.asarray(np.maximum(hints, _of_encoder(reading)) if reading.passage.alignment else hints, np.float32)
 
 
 def _of_encoder(reading: Reading) -> Matrix:

@@ -18,7 +18,7 @@ from mcgnn.text.languages import ENGLISH
 
 DISCOVERY = "discovery"
 MOST_TERMS = 20_000
-LOWEST_SCORE = 1.5
+LOWEST_SCORE = 2.5  # below it, hardly a row is a term
 MOST_SPELLINGS = 8
 
 _TELLING = 200  # so many of the best couples tell what field the text is of
