@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from markdown_it import MarkdownIt
 
 from mcgnn.core.errors import InputError
+from mcgnn.core.pairs import Side
 from mcgnn.core.validation import check_storable
 from termbank import taxonomy
 from termbank.models import User
@@ -33,7 +34,7 @@ def html(language: str) -> SafeString:
 
 
 @transaction.atomic
-def save(texts: Mapping[str, str], user: User) -> None:
+def save(texts: Mapping[Side, str], user: User) -> None:
     """By language. An empty text, like an unchanged one of Termbank's, is not stored."""
     access.require_administrator(user)
     for language, given in texts.items():
