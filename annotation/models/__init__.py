@@ -1,8 +1,6 @@
-"""Tables for review and for trained models."""
+"""Tables for terms, review and trained models."""
 
-from importlib import import_module
-from pkgutil import iter_modules
-
+from annotation.models.discovery import RankedTerm, Ranking, WordAlignment
 from annotation.models.review import BlindPolicy, Claim, Flag, Opinion, Tally
 from annotation.models.terms import Batch
 from annotation.models.training import ModelVersion, Schedule, SuggestionChunk
@@ -14,10 +12,10 @@ __all__ = [
     "Flag",
     "ModelVersion",
     "Opinion",
+    "RankedTerm",
+    "Ranking",
     "Schedule",
     "SuggestionChunk",
     "Tally",
+    "WordAlignment",
 ]
-
-for _module in iter_modules(__path__):
-    import_module(f"{__name__}.{_module.name}")

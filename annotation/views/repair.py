@@ -13,7 +13,6 @@ from django.utils.translation import gettext as _
 from annotation.repair import repairing
 from mcgnn.core.errors import InputError, UserError
 from mcgnn.core.pairs import SIDES, Side
-from mcgnn.core.units import units_of
 from mcgnn.text import sentences
 from mcgnn.text.languages import LANGUAGES
 from termbank.models import Corpus, Pair, Repair, Role, User
@@ -135,7 +134,9 @@ def _next_doubtful(pair: Pair) -> Pair | None:
 def _cuts(text: str, side: Side) -> list[tuple[int, str, bool]]:
     """Each place where the text may be cut, the text that follows it, and whether it is the likeliest."""
     ends = LANGUAGES[side].sentence_starts(text)
-    inner = sorted({*ends, *sentences.clause_boundaries(text)}) or [unit.start for unit in units_of(text, side)[1:]]
+    inner = sorted({*ends, *sentences.clause_boundaries(text)}) or [
+        unit.start for unit in LANGUAGES[side].units(text)[1:]
+    ]
     likeliest = ends[0] if ends else len(text)
     places = [*sorted({0, *inner, len(text)}), len(text)]
     return [(start, text[start:end], start == likeliest) for start, end in pairwise(places)]

@@ -8,13 +8,14 @@ import numpy as np
 
 from mcgnn.config import Config
 from mcgnn.core.pairs import SIDES, Pair, Side, Span
-from mcgnn.core.units import Unit, units_of
+from mcgnn.core.units import Unit
 from mcgnn.features.graphs import Cooccurrences, Edges, Indices, Vocabulary, edges_within
 from mcgnn.features.labels import LabelScheme, Mention
 from mcgnn.features.lexicon import Hint, Located
 from mcgnn.features.parsing import Parser, Word, words_of_units
 from mcgnn.features.pieces import Pieces, PieceTokenizer
 from mcgnn.features.windows import Window, windows_of
+from mcgnn.text.languages import LANGUAGES
 
 SEPARATOR = Unit(0, 0, "<sep>")
 
@@ -121,7 +122,7 @@ class Featurizer:
         return [self._example(window, [side[at] for side in parses]) for at, window in enumerate(windows)]
 
     def _example(self, window: Window, parses: Sequence[list[Word]]) -> Example:
-        zh, en = (units_of(window.pair.text(side), side) for side in SIDES)
+        zh, en = (LANGUAGES[side].units(window.pair.text(side)) for side in SIDES)
         units = [*zh, SEPARATOR, *en]
         names = unit_names(units)
         ids = self.tables.units.ids(names)

@@ -7,7 +7,8 @@ from itertools import accumulate
 from math import ceil
 
 from mcgnn.core.pairs import SIDES, Pair, Side, Span
-from mcgnn.core.units import Unit, units_of
+from mcgnn.core.units import Unit
+from mcgnn.text.languages import LANGUAGES
 
 Costs = Callable[[str, Sequence[Unit]], list[int]]
 
@@ -36,7 +37,7 @@ def windows_of(pair: Pair, limit: int, costs: Costs) -> list[Window]:
     """A window has `limit` pieces at most, give or take a word, and only the spans that lie wholly inside it."""
     room = limit - _RESERVED
     if len(pair.zh) + len(pair.en) > room:
-        units = {side: units_of(pair.text(side), side) for side in SIDES}
+        units = {side: LANGUAGES[side].units(pair.text(side)) for side in SIDES}
         totals = {side: [0, *accumulate(costs(pair.text(side), units[side]))] for side in SIDES}
         if (total := totals["zh"][-1] + totals["en"][-1]) > room:
             return list(_cut(pair, units, totals, ceil(total / (room * (1 - 2 * _MARGIN)))))

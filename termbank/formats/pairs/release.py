@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from mcgnn.core.pairs import SIDES, Pair, State
 from mcgnn.core.tags import tags_of
-from mcgnn.core.units import units_of
+from mcgnn.text.languages import LANGUAGES
 from termbank.formats.notes import Notes
 from termbank.formats.pairs.base import REVIEWED, note_other_keys
 
@@ -43,7 +43,7 @@ class _Counts:
             self.categories[category]["samples"] += 1
         for side in SIDES:
             if spans := pair.spans_on(side):
-                for tag in tags_of(units_of(pair.text(side), side, spans), spans):
+                for tag in tags_of(LANGUAGES[side].units(pair.text(side), spans), spans):
                     if tag.prefix != "O":
                         self.categories[tag.category][tag.prefix] += 1
 
