@@ -111,7 +111,7 @@ def _worth(group: Group, record: ConceptRecord, usual: int, places: int, held: i
     if any(term.text == group.text and term.status == DEPRECATED for term in record.terms_in(other)):
         return 20 + math.log(count)
     term = term_key(group.side, group.uses[0].text.side(group.side)[slice(*group.uses[0].term)])
-    worth = -7.6 + 0.5 * math.log(count) + _technicality(group.side, term)
+    worth = -8.6 + 0.5 * math.log(count) + _technicality(group.side, term)
     worth -= 1.5 * (record.everyday or (group.side, term) in _everyday())
     worth += 3 * (usual + len(group.uses)) / places  # a word that is rendered in many ways is not used as a term
     if not group.text:
