@@ -14,7 +14,7 @@ import openpyxl
 import psutil
 import requests
 
-from tests.support.models import starter_pairs, tiny_environment
+from tests.support.models import TINY, starter_pairs, tiny_environment
 from tests.support.processes import ROOT
 from tests.support.servers import until
 
@@ -32,6 +32,7 @@ class Windows:
             shutil.copy(ROOT / name, self.checkout / name)
         self.folder = Path(tempfile.mkdtemp(prefix="run 试 ", dir=work))
         tiny = tiny_environment(self.folder)
+        Path(tiny["MCGNN_CONFIG"]).write_text(json.dumps(TINY | {"epochs": 1}))  # of all the starter pairs
         own = {"MCGNN_ALIGNER": tiny["MCGNN_ENCODER"], "TERMBANK_HOME": str(self.folder / "home")}
         self.environment = {**os.environ, **tiny, **own, "PYTHONPATH": "", "PIP_NO_COMPILE": "0"}  # 0 means: do not
 
