@@ -86,7 +86,7 @@ def _act(request: HttpRequest, user: User, corpus: Corpus) -> Pair | None:
         case _:
             raise InputError(_("There is no such repair."))
     if result.lost_spans or result.lost_links:
-        lost = _("Lost with this repair: %(spans)d spans and %(links)d links. Undo brings them back.")
+        lost = _("Lost with this repair: %(spans)d marked terms and %(links)d links. Undo brings them back.")
         messages.warning(request, lost % {"spans": result.lost_spans, "links": result.lost_links})
     return result.pairs[0] if result.pairs else pair
 

@@ -123,7 +123,7 @@ def relabelled(record: core.Pair, labels: Mapping[str, str], source: Input) -> c
     left_out = {span for span, given in zip(spans, record.spans, strict=True) if labels.get(given.category) == ""}
     if not left_out:
         return replace(record, spans=tuple(spans))
-    source.notes.add(_("Pairs with spans left out, as their label was not wanted"), record.line)
+    source.notes.add(_("Pairs with marked terms left out, as their label was not wanted"), record.line)
     groups = ([span for span in group if span not in left_out] for group in core.groups_of(spans))
     return replace(record, spans=core.from_groups(groups))
 

@@ -114,7 +114,7 @@ def write_xlsx(pairs: Iterable[Pair], out: IO[bytes], notes: Notes) -> None:
     def fitted(cells: list[str]) -> list[str]:
         if len(cells[-1]) <= spreadsheets.MAX_CELL:
             return cells
-        notes.add(_("Pairs written without their spans, which are too many for a cell"), cells[0])
+        notes.add(_("Pairs written without their marked terms, which are too many for a cell"), cells[0])
         return [*cells[:4], State.UNREVIEWED.value, "", ""]
 
     rows = (fitted(_cells(pair, notes)) for pair in pairs)

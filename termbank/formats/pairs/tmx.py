@@ -59,7 +59,7 @@ def write(pairs: Iterable[Pair], out: IO[bytes], notes: Notes) -> None:
     for pair in pairs:
         note_other_keys(pair, notes)
         if pair.spans:
-            notes.add(_("Pairs whose spans and links TMX cannot hold"), pair.id)
+            notes.add(_("Pairs whose marked terms and links TMX cannot hold"), pair.id)
         if markup.ILLEGAL.search(pair.zh + pair.en + pair.id + pair.document):
             notes.add(_("Pairs with a control character that XML cannot hold, written as U+FFFD"), pair.id)
         lines = [f"<tu tuid={markup.attribute(pair.id)}>"]

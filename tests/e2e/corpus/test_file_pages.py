@@ -73,7 +73,7 @@ def test_an_export_downloads_and_says_what_it_could_not_hold(visit, administrato
         page.get_by_role("button", name="Download").click()
     assert download.value.suggested_filename == "书--one-.tmx"
     assert texts_of(read("a.tmx", download.value.path().read_bytes())) == texts_of(hard_text())
-    expect(page.locator("#summary")).to_contain_text("Pairs whose spans and links TMX cannot hold: 10 (paper,")
+    expect(page.locator("#summary")).to_contain_text("Pairs whose marked terms and links TMX cannot hold: 10 (paper,")
 
 
 def test_repairs_by_keyboard(visit, administrator):

@@ -52,7 +52,7 @@ def test_an_export_says_what_it_could_not_hold():
     name, data, notes = written("tmx", [SUBJECT, Pair("响\x07铃", "bell", id="b", extra={"page": 3})])
     assert texts_of(read(name, data))[1] == ("响\ufffd铃", "bell")
     assert notes == [
-        "Pairs whose spans and links TMX cannot hold: 1 (a)",
+        "Pairs whose marked terms and links TMX cannot hold: 1 (a)",
         "Pairs whose other keys this format cannot hold: 1 (b)",
         "Pairs with a control character that XML cannot hold, written as U+FFFD: 1 (b)",
     ]
