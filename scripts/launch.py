@@ -209,6 +209,8 @@ def start(arguments):
 
 
 def main(arguments):
+    if WINDOWS:  # or pip, when redirected, prints a traceback for each line that holds a Chinese path
+        os.environ["PYTHONIOENCODING"] = "utf-8"
     try:
         if arguments[:1] == ["start"]:
             start(arguments[1:])
