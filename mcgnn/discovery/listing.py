@@ -65,8 +65,9 @@ def ranked(tallies: Tallies) -> list[Term]:
     best: dict[tuple[str, str], _Scored] = {}
     for scored in (*linked, *_one_sided(tallies, "zh"), *_one_sided(tallies, "en")):
         couple = _suggested(tallies, scored)
+        vouched = scoring.vouched(tallies, couple, tallies.usages["en"].get(scored.keys[1]), trusted)
         # A match on one side is often the same characters by chance, across the edges of other words.
-        score = scored.score + scoring.vouched(couple, trusted) / (2 if scored.one_sided else 1)
+        score = scored.score + vouched / (2 if scored.one_sided else 1)
         if (score >= LOWEST_SCORE or couple.suggested or couple.glossed is not None) and (
             scored.keys not in best or score > best[scored.keys].score
         ):

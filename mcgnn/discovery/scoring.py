@@ -15,10 +15,10 @@ from mcgnn.discovery.tallies import Couple, Tallies, Usage
 
 MODEL, STARTER = "model", "starter"
 # Who else may vouch for a pair, from the most trusted to the least, and what that is worth at best.
-SOURCES = {"reviewed": 6.0, "imported": 5.0, "glossary": 5.0, STARTER: 3.5, MODEL: 3.0}
+SOURCES = {"reviewed": 6.0, "imported": 5.0, "glossary": 5.0, STARTER: 3.5, MODEL: 2.5}
 SAID = {
     Said.INDEX: 3.0,
-    Said.GLOSS: 1.7,
+    Said.GLOSS: 2.0,
     Said.ABBREVIATION: 0.6,
     Said.DEFINITION: 1.1,
     Said.EMPHASIS: 1.1,
@@ -61,10 +61,12 @@ def trust(best: Iterable[Couple]) -> dict[str, float]:
     return {source: worth * fit.get(source, 1) for source, worth in SOURCES.items()}
 
 
-def vouched(couple: Couple, trusted: Mapping[str, float]) -> float:
+def vouched(tallies: Tallies, couple: Couple, en: Usage | None, trusted: Mapping[str, float]) -> float:
     """The model has read the glossary, so where both agree the weaker counts less."""
     listed = max((trusted.get(source, 0) for source in couple.suggested if source != MODEL), default=0)
     modelled = trusted[MODEL] * math.sqrt(couple.confidence[MODEL] / max(couple.count, 1))
+    if en:  # the model marks any compound of the field's words, and cannot know that this one is a chance meeting
+        modelled /= 1 + 1.5 * _free(tallies, en)
     return max(listed, modelled) + 0.3 * min(listed, modelled)
 
 
@@ -74,7 +76,8 @@ def is_piece(usage: Usage) -> bool:
 
 
 def _repeated(count: int) -> float:
-    return 0.7 * math.log(max(count, 1)) - 0.4 * (count < 2)
+    """Past ten uses, more of them say little: general words have many too."""
+    return 0.5 * math.log(min(max(count, 1), 10)) + 0.3 * math.log(max(count, 1)) - 0.4 * (count < 2)
 
 
 def _translates(couple: Couple, zh: Usage, en: Usage) -> float:
@@ -94,11 +97,11 @@ def _english(tallies: Tallies, usage: Usage) -> float:
         + 0.25 * _special(tallies, "en", usage.words[-1:])
         + 0.15 * _rarity("en", usage)
         + 0.45 * _standing(usage)
-        + 0.2 * (len(usage.words) > 1)
+        + 0.3 * (len(usage.words) > 1)
         - 0.3 * max(len(usage.words) - 2, 0)
         - 0.4 * _stuck(usage)
         - _is_name(usage) / len(usage.words) ** 2
-        - 2.5 * general.is_about_the_text(usage.words)
+        - 3 * general.is_about_the_text(usage.words)
     )
 
 
@@ -126,6 +129,12 @@ def _form(usage: Usage) -> float:
 def _standing(usage: Usage) -> float:
     """0 if it always stands on its own, and the lower the more often it is part of something longer."""
     return math.log((usage.whole + 0.5) / (usage.count + 1))
+
+
+def _free(tallies: Tallies, usage: Usage) -> float:
+    """0 for a single word. High for a rare phrase whose words are all common here, such as "complex phrase"."""
+    rarest = min(tallies.vocabulary["en"][word] for word in usage.words)
+    return max(math.log((rarest + 1) / (usage.count + 1)), 0)
 
 
 def _rarity(side: Side, usage: Usage) -> float:
