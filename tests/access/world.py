@@ -128,7 +128,7 @@ class World:
     def ask(self, person, method, path, data=None, *, check_csrf=False):
         """Whatever the request changes in the database is rolled back."""
         if not default_storage.exists(self.model_file):  # pruning it cannot be rolled back
-            default_storage.save(self.model_file, ContentFile(b"{}"))
+            default_storage.save(self.model_file, ContentFile(b'{"config": {"encoder": ""}}'))
         client = self.strict if check_csrf else self.lenient
         client.cookies = SimpleCookie(self.sessions[person])
         query = urlencode({key: str(value).format(**self.things) for key, value in (data or {}).items()})

@@ -42,7 +42,7 @@ def test_a_script_imports_reviews_and_exports(transactional_db, api):
     job = api.get(f"jobs/{started.json()['id']}/").json()
     assert (job["status"], job["result"]["added"]) == ("succeeded", 11)
     [corpus] = api.get("corpora/", name="mine").json()["results"]
-    assert corpus["pairs"] == {"reviewed": 0, "partly_reviewed": 0, "unreviewed": 11}
+    assert corpus["pairs"] == {"reviewed": 0, "partly_reviewed": 0, "unreviewed": 11, "aside": 0}
 
     [pair] = api.get("pairs/", corpus=corpus["id"], text="韵书").json()["results"]
     suggested = api.get(f"pairs/{pair['id']}/suggestions/").json()
@@ -105,7 +105,7 @@ def test_every_error_has_one_shape(api, corpus):
             api.get(f"corpora/{10**30}/export/"),
             api.get("pairs/", page=99),
         ],
-        405: [api.send("DELETE", f"corpora/{corpus.pk}/")],
+        405: [api.send("PUT", f"corpora/{corpus.pk}/")],
     }
     for status, responses in answers.items():
         for response in responses:
@@ -115,7 +115,7 @@ def test_every_error_has_one_shape(api, corpus):
 
 def test_a_token_is_shown_once_and_works_until_it_is_revoked(client, administrator):
     client.force_login(administrator)
-    secret = re.search(r"tb_[\w-]+", client.post("/account/tokens/", {"name": "laptop"}).text)[0]
+    secret = re.search(r"tb_[\w-]+", client.post("/account/tokens/", {"name": "laptop"}, follow=True).text)[0]
     assert secret not in client.get("/account/tokens/").text + str(Token.objects.values().get())
     script = Client(headers={"Authorization": f"Bearer {secret}"})
     assert script.get("/api/v1/categories/").json()["count"] == 9

@@ -94,7 +94,7 @@ export function added(spans, range, fields = {}) {
   return [[...spans, { ...span, source: "", confidence: null, ...fields }].sort(inOrder), id];
 }
 
-/** A category that was suggested for other bounds is `inherited`. It stands only while nothing better is known. */
+/** A category that was suggested for other bounds, with no link to bear it out, is `inherited`. It stands only while nothing better is known. */
 export const ownCategory = (span) => (span.inherited && !span.chosen ? "" : span.category);
 
 /** `target` leaves its link and joins that of `span`. A span that stood alone joins the target's link instead. */
@@ -108,7 +108,7 @@ export function linked(spans, span, target, { join = false } = {}) {
 export function stretched(pair, spans, span, range) {
   const swallowed = spans.filter((each) => each.id !== span.id && overlap(each, range));
   const groups = new Set(swallowed.map((each) => each.group));
-  const inherited = span.inherited || (span.status === "suggested" && !samePlace(span, range));
+  const inherited = span.inherited || (span.status === "suggested" && !samePlace(span, range) && !isLinked(spans, span));
   const kept = changed(spans, span.id, { ...placeOf(range), inherited })
     .filter((each) => !swallowed.some(({ id }) => id === each.id))
     .map((each) => (groups.has(each.group) ? { ...each, group: span.group, category: span.category } : each));

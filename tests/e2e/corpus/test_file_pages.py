@@ -61,7 +61,7 @@ def test_files_are_previewed_imported_and_undone(visit, administrator):
 def test_the_preview_names_what_is_wrong_and_offers_no_import(visit, administrator):
     page = visit(administrator, "/import/")
     choose(page, {"书.txt": "只有中文。", "scan.pdf": "%PDF-1.7"})
-    expect(page.get_by_role("alert")).to_contain_text(["each text needs its translation", "PDF files cannot be read"])
+    expect(page.get_by_role("alert")).to_contain_text(["the file is damaged or cut short"])
     expect(page.get_by_role("button", name="Import")).to_be_disabled()
 
 
