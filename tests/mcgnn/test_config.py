@@ -26,6 +26,7 @@ def test_the_paper_preset_is_table_5():
 @pytest.mark.parametrize(("available", "name"), [(True, "gpu"), (False, "cpu")])
 def test_the_device_chooses_the_default(monkeypatch, available, name):
     monkeypatch.setattr("torch.cuda.is_available", lambda: available)
+    monkeypatch.setattr("mcgnn.devices.gpu_problem", lambda: "")
     assert preset() == preset(name)
 
 

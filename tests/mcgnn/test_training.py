@@ -56,7 +56,7 @@ def test_every_preset_learns_its_training_pairs(tiny, pairs, tmp_path, name):
 
 def test_the_folder_holds_a_manifest_and_safetensors_and_no_checkpoint(model_folder):
     names = {path.name for path in model_folder.iterdir()}
-    assert names == {"manifest.json", "tables.json", "tokenizer.json", "weights.safetensors"}
+    assert names == {"LICENCES.txt", "manifest.json", "tables.json", "tokenizer.json", "weights.safetensors"}
     manifest = json.loads((model_folder / "manifest.json").read_bytes())
     assert manifest["format"] == 1
     assert "Pho" in manifest["labels"]
