@@ -197,7 +197,7 @@ class _Place:
         score += weights.same_head * (parts[-1] == self.parts[-1])
         score += weights.length * abs(math.log(len(parts) / len(self.parts)))
         score += weights.known * (key in self.known) + weights.term * (key in _starter_equivalents()[self.side])
-        return score + weights.glossed * (self.sentence.words[last - 1].end == self.gloss)
+        return float(score + weights.glossed * (self.sentence.words[last - 1].end == self.gloss))
 
 
 def _clings(word: Word) -> float:
