@@ -139,4 +139,6 @@ class World:
                 response = client.generic(method, path, "{}", "application/json")
             else:
                 response = client.generic(method, f"{path}?{query}", query, "application/x-www-form-urlencoded")
-            return Answer(response.status_code, response.headers, response.getvalue().decode(errors="replace"))
+            is_pack = "models.pack" in response.headers.get("Content-Disposition", "")  # 100 MB of public models
+            content = next(iter(response)) if is_pack else response.getvalue()
+            return Answer(response.status_code, response.headers, content.decode(errors="replace"))

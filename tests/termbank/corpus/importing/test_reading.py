@@ -78,7 +78,7 @@ def test_labels_are_mapped_or_left_out():
     files = {"a.jsonl": written("doccano", [record])[1]}
     assert previewed(files).files[0].unknown_labels == {"GRAM": 2, "PER": 2}
     assert "unknown category 'GRAM'" in imported(files).message
-    assert "spans left out" in imported(files, labels={"GRAM": "Syn", "PER": ""}, reviewed=True).message
+    assert "marked terms left out" in imported(files, labels={"GRAM": "Syn", "PER": ""}, reviewed=True).message
     assert [(span.text, span.category) for span in book()[0].spans] == [("主语", "Syn"), ("subject", "Syn")]
 
 
