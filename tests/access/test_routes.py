@@ -17,6 +17,8 @@ from tests.access.world import SECRETS, routes, undone
 from tests.support.corpora import labelled
 
 WRITES = ("post", "put", "patch", "delete")
+# CSRF tokens, times, and the ids of jobs that a page starts, which PostgreSQL does not roll back
+PASSING = re.compile(r"\w{64}|\d\d:\d\d[\d:.]*|(?:jobs/|job-|cancel-)\d+")
 
 
 def rule_for(route):
@@ -105,7 +107,7 @@ def test_nothing_that_others_can_see_depends_on_what_a_blind_opinion_says(world)
                 path = world.path(route, rule.pk, pair_id=pair.pk)
                 for number, data in enumerate(exports if route.name == "api-export" else searches):
                     text = world.ask(person, "get", path, {**rule.data, **data}).text
-                    texts[route.name, number] = re.sub(r"\w{64}|\d\d:\d\d[\d:.]*", "", text)  # CSRF tokens and times
+                    texts[route.name, number] = PASSING.sub("", text)
         return texts
 
     def after(*terms):
