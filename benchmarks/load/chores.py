@@ -1,4 +1,4 @@
-"""Every kind of job in turn, at the size of a large book. It runs inside an installation that has a worker."""
+"""Every kind of job in turn, at the size of a book. It runs inside an installation that has a worker."""
 
 import io
 import time
@@ -22,7 +22,7 @@ from termbank.taxonomy import editing as categories
 from termbank.taxonomy import merging
 
 CONCEPTS = 10_000
-BOOK = 1_000  # pairs to align
+ALIGNED = 500  # pairs
 
 
 def run(source: str) -> dict:
@@ -64,7 +64,7 @@ def _steps(user: User, content: bytes):
     yield managing.delete_document(Document.objects.filter(corpus=large).earliest("pk"), user)
     yield managing.delete_corpus(large, user)
 
-    pairs = list(jsonl.read(content.splitlines()[:BOOK]))
+    pairs = list(jsonl.read(content.splitlines()[:ALIGNED]))
     texts = {f"{side}.txt": "\n\n".join(pair.text(side) for pair in pairs).encode() for side in ("zh", "en")}
     yield reading.start(upload(texts), reading.Choices("aligned", texts=True))
     yield managing.delete_corpus(Corpus.objects.get(name="aligned"), user)

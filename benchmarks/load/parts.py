@@ -23,6 +23,7 @@ from tests.support.processes import ROOT
 from tests.support.servers import Postgres, free_port, until
 
 CROWD_SECONDS = 10
+BOOK = 6_000  # pairs
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,7 @@ def jobs(database: str, run: Run) -> dict:
         site.environment |= {**tiny_environment(tempfile.mkdtemp(dir=run.folder)), "PYTHONPATH": str(ROOT)}
         site.run("import_corpus", run.pairs(WAITING, "w"), "--corpus", CORPUS)
         with site.reviewing() as (reviewer, *_):
-            code = f"from benchmarks.load import chores; result = chores.run({str(run.pairs(SIZE))!r})"
+            code = f"from benchmarks.load import chores; result = chores.run({str(run.pairs(BOOK))!r})"
             chores = pool.submit(site.evaluate, code, seconds=3600)
             saves = workloads.steadily(reviewer, lambda: not chores.done())
     during: dict[str, list[float]] = {kind: [] for kind in chores.result()["kinds"]}
