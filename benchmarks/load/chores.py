@@ -22,7 +22,7 @@ from termbank.taxonomy import editing as categories
 from termbank.taxonomy import merging
 
 CONCEPTS = 10_000
-ALIGNED = 500  # pairs
+ALIGNED = 200  # pairs
 
 
 def run(source: str) -> dict:
