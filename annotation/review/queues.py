@@ -152,6 +152,9 @@ def _claim(
         found = {pair.pk: pair for pair in pairs if pair.corpus_id == corpus_id}
         full = workbench.holders(user, list(found.values()))
         won = [found[pk] for pk in pair_ids if pk in found and pk not in full]
+        if workbench.marked(won, "held"):  # its holder may have finished it since the pairs were read
+            still = set(pairs.values_list("pk", flat=True))
+            won = [pair for pair in won if pair.pk in still]
         current = found.get(wish.current or 0)
         held = [*won, current] if current and current.pk not in full else won
         claims.take(user, wish.tab, (pair for pair in held if pair.state != State.REVIEWED))

@@ -67,7 +67,7 @@ def item(user: User, pair_id: int) -> Item:
 
 
 def holders(user: User, pairs: Sequence[Pair]) -> dict[int, str]:
-    held = _marked(pairs, "held")
+    held = marked(pairs, "held")
     return claims.in_the_way(user, held) if held else {}
 
 
@@ -98,13 +98,13 @@ def items(user: User, role: Role, pairs: Sequence[Pair]) -> list[Item]:
         if opinion.complete and role >= Role.CURATOR:
             found[opinion.pair_id].opinions.append(opinion.revision)
 
-    flags = Flag.objects.filter(pair__in=_marked(pairs, "flagged"), resolved=False)
+    flags = Flag.objects.filter(pair__in=marked(pairs, "flagged"), resolved=False)
     for flag in flags.select_related("author").order_by("created"):
         owner = found[flag.pair_id]
         if flag.author_id == user.pk or not blind.mode_of(owner.pair).blind or owner.opinions:
             owner.flags.append(flag)
 
-    if repaired := _marked(pairs, "repaired"):
+    if repaired := marked(pairs, "repaired"):
         rows = Succession.objects.filter(Q(from_pair__in=repaired) | Q(to_pair__in=repaired))
         for new, old in rows.order_by("pk").values_list("from_pair", "to_pair"):
             if new in found:
@@ -120,7 +120,7 @@ def offers(pairs: Sequence[Pair], categories: taxonomy.Taxonomy) -> dict[int, st
     return storing.offers(helped, categories, termbase.propose(helped)) if helped else {}
 
 
-def _marked(pairs: Sequence[Pair], annotation: str) -> list[Pair]:
+def marked(pairs: Sequence[Pair], annotation: str) -> list[Pair]:
     return [pair for pair in pairs if getattr(pair, annotation)]
 
 

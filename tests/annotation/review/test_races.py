@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 from django.db import connection
 
+from annotation.review import claims
 from termbank.corpus import revisions
 from termbank.models import Classification, Link, Revision, Span
 from termbank.taxonomy import merging
@@ -52,3 +53,22 @@ def test_a_save_that_is_sent_again_before_it_is_answered_is_stored_once(transact
 
     first, second = during_a_save(monkeypatch, save, save)
     assert (first, Revision.objects.count()) == (second, 1)
+
+
+def test_a_pair_that_its_holder_finishes_while_it_is_being_claimed_is_not_handed_out(db, monkeypatch):
+    corpus = plain_corpus(("主语", "subject"), ("宾语", "object"))
+    rui, lin = Person("rui", corpus), Person("lin", corpus)
+
+    def before(name, other):
+        usual = getattr(claims, name)
+
+        def late(*arguments):
+            monkeypatch.setattr(claims, name, usual)
+            other()
+            return usual(*arguments)
+
+        monkeypatch.setattr(claims, name, late)
+
+    before("wait_for_turn", lambda: rui.queue(1))
+    before("in_the_way", lambda: rui.save("p1", SUBJECT))
+    assert lin.queue(1) == ["p2"]
