@@ -1,4 +1,4 @@
-"""Every kind of job in turn, at the size of a book. It runs inside an installation that has a worker."""
+"""The kinds of job in turn, at the size of a book. It runs inside an installation that has a worker."""
 
 import io
 import time
