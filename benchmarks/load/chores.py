@@ -9,11 +9,15 @@ from django.core.files import File
 from annotation.suggesters import model_files, preannotation
 from annotation.training import retraining
 from mcgnn.core import jsonl
+from termbank.concepts import export_jobs
 from termbank.concepts import kinds as concept_kinds
+from termbank.concepts.exporting import Selection
 from termbank.concepts.importing import jobs as term_imports
 from termbank.concepts.importing import undo as term_undo
 from termbank.corpus import demo, exporting, managing
 from termbank.corpus.importing import reading, undo
+from termbank.deliverables import delivering
+from termbank.deliverables.check import freshness
 from termbank.files import uploads
 from termbank.jobs import kinds, queue
 from termbank.models import Concept, Corpus, Document, Import, Job, User
@@ -29,12 +33,14 @@ def run(source: str) -> dict:
     """When each job ran, and all the kinds that there are."""
     user = User.objects.create_superuser("chores")
     content = Path(source).read_bytes()
+    runs = set()
     for _step in _steps(user, content):
         while Job.objects.filter(status__in=Job.ACTIVE).exists():
             time.sleep(0.5)
+        ended = Job.objects.exclude(started=None).exclude(finished=None)  # now, as an import removes its previews
+        runs |= {(job.kind, job.started.timestamp(), job.finished.timestamp()) for job in ended}
     assert not (failed := list(Job.objects.filter(status=Job.Status.FAILED).values_list("kind", "message"))), failed
-    runs = [(job.kind, job.started.timestamp(), job.finished.timestamp()) for job in Job.objects.exclude(started=None)]
-    return {"runs": runs, "kinds": [kind.name for kind in kinds.declared()]}
+    return {"runs": list(runs), "kinds": [kind.name for kind in kinds.declared()]}
 
 
 def _steps(user: User, content: bytes):
@@ -56,7 +62,10 @@ def _steps(user: User, content: bytes):
     yield term_imports.preview_of(glossary, term_imports.Choices())
     yield term_imports.start(glossary)
     everything = list(Concept.objects.values_list("pk", flat=True))
-    yield queue.enqueue(concept_kinds.SET_STATE, {"concepts": everything[::2], "state": "proposed"}, user=user)
+    yield queue.enqueue(concept_kinds.SET_STATE, {"concepts": everything, "state": "approved"}, user=user)
+    yield freshness.request(large, user)
+    yield delivering.start(large, delivering.Wanted("index"), user)
+    yield export_jobs.start("tbx", Selection(), user)
     yield queue.enqueue(concept_kinds.DELETE, {"concepts": everything[-CONCEPTS // 2 :]}, user=user)
     yield term_undo.start(TermImport.objects.get(), user)
 
