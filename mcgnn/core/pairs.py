@@ -53,7 +53,10 @@ class Link:
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """`labelled` tells "no terms here" from "nobody looked"; `extra` carries a record's other keys unchanged."""
+    """`labelled` tells "no terms here" from "nobody looked"; `extra` carries a record's other keys unchanged.
+
+    Of a partly reviewed pair, only this is known: its spans are terms, and its `rejected` places are not.
+    """
 
     zh: str
     en: str
@@ -64,6 +67,7 @@ class Pair:
     labelled: bool = True
     extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
     line: int | None = field(default=None, compare=False)
+    rejected: tuple[tuple[Side, int, int], ...] = ()
 
     def text(self, side: Side) -> str:
         return self.zh if side == "zh" else self.en
