@@ -79,6 +79,10 @@ class Pair:
     def links(self) -> tuple[Link, ...]:
         return links_of(self.spans)
 
+    @property
+    def is_partial(self) -> bool:
+        return self.state is State.PARTLY_REVIEWED
+
     def with_spans(self, spans: Iterable[Span]) -> "Pair":
         return replace(self, spans=in_order(spans), labelled=True)
 

@@ -39,7 +39,7 @@ def swap_terms(pair: Pair, stocks: Sequence[Stock], chance: random.Random) -> Pa
                 choices[old] = chance.choice(chance.choice(offers)) if offers and chance.random() < 0.5 else None
             if term := choices[old]:
                 texts.update({span: term[span.side == "en"] for span in link.spans})
-    if not texts:
+    if not texts or pair.rejected:
         return pair
     sides, spans = [], []
     for side in SIDES:
@@ -51,7 +51,7 @@ def swap_terms(pair: Pair, stocks: Sequence[Stock], chance: random.Random) -> Pa
             text += new
             at = span.end
         sides.append(text + pair.text(side)[at:])
-    return Pair(sides[0], sides[1], tuple(spans))
+    return Pair(sides[0], sides[1], tuple(spans), state=pair.state)
 
 
 def _stock(terms: Iterable[tuple[str, Term]]) -> Stock:

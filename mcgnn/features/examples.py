@@ -61,6 +61,10 @@ class Example:
         found = ((self.locate(span.side, *trimmed(span)), span) for span in self.window.pair.spans)
         return sorted(Mention(*units, span.category, span.align_id) for units, span in found if units)
 
+    @property
+    def rejected(self) -> list[tuple[int, int]]:
+        return [units for place in self.window.pair.rejected if (units := self.locate(*place))]
+
     def side_of(self, unit: int) -> Side:
         return "zh" if unit < self.separator else "en"
 

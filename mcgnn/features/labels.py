@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mcgnn.features.graphs import Indices
 
@@ -33,12 +34,26 @@ class LabelScheme:
         return self.categories[kind // self.numbers]
 
     def tags(self, mentions: Sequence[Mention], length: int) -> Indices:
+        """A mention with no category gets the first."""
         tags = np.zeros(length, dtype=np.int64)
         for mention, number in zip(mentions, link_numbers(mentions), strict=True):
-            kind = self.categories.index(mention.category) * self.numbers + min(number, self.numbers - 1)
+            category = self.categories.index(mention.category) if mention.category else 0
+            kind = category * self.numbers + min(number, self.numbers - 1)
             tags[mention.start : mention.end] = 2 * kind + 2
             tags[mention.start] = 2 * kind + 1
         return tags
+
+    def possible(self, mentions: Sequence[Mention], length: int) -> NDArray[np.bool_]:
+        """[length, tags]: the tags that each unit may have, if these mentions are all that is known."""
+        tags = np.arange(len(self))
+        begins, continues = tags % 2 == 1, (tags > 0) & (tags % 2 == 0)
+        categories = np.array(self.categories)[np.maximum(tags - 1, 0) // (2 * self.numbers)]
+        possible = np.ones((length, len(self)), dtype=np.bool_)
+        for start, end, category, _ in mentions:
+            possible[start] &= begins & ((categories == category) | (not category))
+            possible[start + 1 : end] &= continues
+            possible[end : end + 1] &= ~continues
+        return possible
 
 
 def link_numbers(mentions: Iterable[Mention]) -> list[int]:

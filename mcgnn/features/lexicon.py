@@ -98,7 +98,7 @@ def usages_of(folds: Sequence[Sequence[Pair]], glossary: Matcher) -> list[Usages
         for pair in fold:
             for side in SIDES:
                 matches = labelled.all_matches(pair.text(side), side) + glossary.all_matches(pair.text(side), side)
-                for _, key in {(match.start, match.key) for match in matches if not _inside_span(match, pair)}:
+                for _, key in {(match.start, match.key) for match in matches if _counts_against(match, pair)}:
                     usages[side, key].occurrences += 1
             for span in pair.spans:
                 usage = usages[span.side, LANGUAGES[span.side].key(span.text)]
@@ -144,9 +144,11 @@ def _matcher_of(terms: Iterable[tuple[Side, str]]) -> Matcher:
     return Matcher(Entry((key,), ()) if side == "zh" else Entry((), (key,)) for side, key in terms)
 
 
-def _inside_span(match: Match, pair: Pair) -> bool:
-    """Standing inside a longer term is no evidence against a string, and a span itself is counted separately."""
-    return any(span.side == match.side and span.start <= match.start and match.end <= span.end for span in pair.spans)
+def _counts_against(match: Match, pair: Pair) -> bool:
+    """Undecided text is no evidence against a string, nor is standing inside a term, which is counted separately."""
+    if pair.is_partial:
+        return (match.side, match.start, match.end) in pair.rejected
+    return not any(match.end <= span.end and span.start <= match.start for span in pair.spans_on(match.side))
 
 
 class Located(NamedTuple):

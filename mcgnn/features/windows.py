@@ -63,7 +63,13 @@ def _cut(pair: Pair, units: dict[Side, list[Unit]], totals: dict[Side, list[int]
             if span.start in extents[span.side] and span.end - 1 in extents[span.side]
         )
         zh, en = (pair.text(side)[extents[side].start : extents[side].stop] for side in SIDES)
-        yield Window(Pair(zh, en, spans), {side: extents[side].start for side in SIDES}, cores)
+        rejected = tuple(
+            (side, start - extents[side].start, end - extents[side].start)
+            for side, start, end in pair.rejected
+            if start in extents[side] and end - 1 in extents[side]
+        )
+        part = Pair(zh, en, spans, state=pair.state, rejected=rejected)
+        yield Window(part, {side: extents[side].start for side in SIDES}, cores)
 
 
 def joined(results: Iterable[tuple[Window, list[list[Span]]]]) -> list[list[Span]]:

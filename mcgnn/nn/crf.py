@@ -58,6 +58,14 @@ class ConstrainedCrf(nn.Module):
             likelihood: Tensor = self.crf(emissions, tags, mask)
         return -likelihood
 
+    def log_probability(self, emissions: Tensor, possible: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
+        """[B]: of all the paths together that keep to `possible` [B, T, tags]. `tags` is any one of those paths."""
+        # A path's likelihood among all paths, divided by its likelihood among the possible ones.
+        both = torch.cat([emissions, emissions.where(possible, _NEVER)])
+        with parametrize.cached():
+            likelihoods: Tensor = self.crf(both, tags.repeat(2, 1), mask.repeat(2, 1), reduction="none")
+        return likelihoods[: len(tags)] - likelihoods[len(tags) :]
+
     def decode(self, emissions: Tensor, mask: Tensor) -> list[list[int]]:
         with parametrize.cached():
             tags: list[list[int]] = self.crf.decode(emissions, mask)

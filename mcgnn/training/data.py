@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
 from math import ceil
 
 from mcgnn.core.glossary import Entry
@@ -17,6 +18,7 @@ from mcgnn.training.report import DroppedSpan
 _FOLDS = 10
 _BATCHES_IN_POOL = 16  # examples are sorted by size only within a pool, so that batches still vary
 _PAIRS_IN_STEP = 256
+_BACKGROUND = 800  # examples in an epoch, and fewer the more there are of one's own
 
 
 class Folds:
@@ -37,27 +39,38 @@ class Folds:
 
 
 class TrainingSet:
-    def __init__(self, pairs: Sequence[Pair], folds: Folds, model: Model, progress: Progress) -> None:
+    """The last `background` pairs take turns. The others are in every epoch."""
+
+    def __init__(
+        self, pairs: Sequence[Pair], folds: Folds, model: Model, progress: Progress, background: int = 0
+    ) -> None:
         self.config, self.featurizer, self.folds = model.config, model.featurizer, folds
-        self.examples: list[tuple[Example, int]] = []
+        self._own: list[tuple[Example, int]] = []
+        self._background: list[tuple[Example, int]] = []
         self.dropped: list[DroppedSpan] = []
         for start in range(0, len(pairs), _PAIRS_IN_STEP):
             progress("Preparing the pairs", start, len(pairs))
             for index, examples in enumerate(model.prepare(pairs[start : start + _PAIRS_IN_STEP]), start):
-                self.examples += ((example, folds.of_pair[index]) for example in examples if len(example.units) > 1)
+                kept = self._own if index < len(pairs) - background else self._background
+                kept += ((example, folds.of_pair[index]) for example in examples if len(example.units) > 1)
                 self.dropped += _dropped(pairs[index], examples)
+        random.Random(self.config.seed).shuffle(self._background)
+        turn = max(_BACKGROUND - len(self._own) // 2, _BACKGROUND // 4)
+        self.size = len(self._own) + min(turn, len(self._background))
         # A term swapped in from the pair's own fold is as likely to be in its lexicon as the term that it replaces.
         listed = stock_of_glossary(model.glossary)
         self._stocks = [(stock_of_links(fold), listed) for fold in folds.pairs]
 
     @property
     def steps_in_epoch(self) -> int:
-        return ceil(len(self.examples) / (self.config.batch_size * self.config.accumulation))
+        return ceil(self.size / (self.config.batch_size * self.config.accumulation))
 
     def epoch(self, number: int) -> list[list[Example]]:
         """The examples of each optimiser step. The seed and `number` decide them."""
         chance = random.Random(f"{self.config.seed} {number}")
-        examples = self._with_swaps(chance)
+        turn = self.size - len(self._own)
+        background = islice(cycle(self._background), number * turn, (number + 1) * turn)
+        examples = self._with_swaps([*self._own, *background], chance)
         if self.config.glossary_features:
             for example, fold in examples:
                 example.set_hints(self._thinned(self.folds.lexicons[fold].hints(example.window.pair), chance))
@@ -72,8 +85,7 @@ class TrainingSet:
         chance.shuffle(steps)
         return steps
 
-    def _with_swaps(self, chance: random.Random) -> list[tuple[Example, int]]:
-        examples = list(self.examples)
+    def _with_swaps(self, examples: list[tuple[Example, int]], chance: random.Random) -> list[tuple[Example, int]]:
         swapped = {}
         for index, (example, fold) in enumerate(examples):
             if chance.random() < self.config.term_swap:

@@ -13,6 +13,7 @@ from mcgnn.devices import release_memory
 from mcgnn.features.batching import collate
 from mcgnn.features.examples import Example
 from mcgnn.nn.network import Network
+from mcgnn.training.loss import loss_of
 
 _WARM_UP = 0.06  # of all steps
 _AVERAGE_EVERY = 4  # steps
@@ -80,7 +81,7 @@ class Optimizer:
         total = 0.0
         for start in range(0, len(examples), self.chunk):
             batch = collate(examples[start : start + self.chunk], self.network.scheme.categories, device)
-            loss = self.network.loss(batch, chance)
+            loss = loss_of(self.network, batch, chance)
             (loss / len(examples)).backward()  # type: ignore[no-untyped-call]
             total += loss.item()
         return total

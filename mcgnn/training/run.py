@@ -14,7 +14,7 @@ from mcgnn.config import Config
 from mcgnn.core.errors import UserError
 from mcgnn.core.glossary import Entry
 from mcgnn.core.metrics import Scores, score
-from mcgnn.core.pairs import Pair, from_groups, groups_of
+from mcgnn.core.pairs import Pair, Span, from_groups, groups_of
 from mcgnn.core.progress import Progress, silent
 from mcgnn.decoding.agreement import calibrate
 from mcgnn.devices import best_device
@@ -51,25 +51,28 @@ def train(
     config: Config,
     labels: Sequence[str] | None = None,
     glossary: Sequence[Entry] = (),
+    background: Sequence[Pair] = (),
     progress: Progress = silent,
 ) -> TrainingReport:
     """Train a model and save it in `out`. Called again with the same arguments, it resumes, or has nothing left to do.
 
     `dev` stops the training and calibrates the confidences. `labels` defaults to the categories of `train`.
-    Pairs that nobody has labelled are left out.
+    Pairs that nobody has labelled are left out, and the undecided text of a partly reviewed pair counts as unknown.
+    `background` pairs come from elsewhere than the user's texts; each epoch takes a bounded number of them.
     """
-    train, dev = ([pair for pair in pairs if pair.labelled] for pairs in (train, dev))
-    labels = list(dict.fromkeys(labels or sorted({span.category for pair in train for span in pair.spans})))
+    own, background = ([pair for pair in pairs if pair.labelled] for pairs in (train, background))
+    train, dev = [*own, *background], [pair for pair in dev if pair.labelled and not pair.is_partial]
+    labels = list(dict.fromkeys(labels or sorted({span.category for pair in train for span in pair.spans} - {""})))
     dropped = [
         DroppedSpan(pair.id, *span.place, span.text, f"its category {span.category} is not among the labels")
         for pair in train
         for span in pair.spans
-        if span.category not in labels
+        if not _is_learnable(span, pair, labels)
     ]
     train = [_with_labels(pair, labels) for pair in train]
-    if not any(pair.spans for pair in train):
+    if not labels or not any(pair.spans for pair in train):
         raise UserError("There is nothing to learn from: no training pair has a labelled term.")
-    inputs = (artifact.FORMAT, config, labels, *glossary, *map(_essence, train), "dev", *map(_essence, dev))
+    inputs = (artifact.FORMAT, config, labels, *glossary, len(own), *map(_essence, train), "dev", *map(_essence, dev))
     fingerprint = fingerprint_of(inputs)
     if finished := artifact.finished_report(out, fingerprint):
         return TrainingReport.of(finished)
@@ -81,7 +84,7 @@ def train(
     model.to(best_device())
     run = _Run(model, dev, progress)
     if model.network:
-        data = TrainingSet(train, folds, model, progress)
+        data = TrainingSet(train, folds, model, progress, len(background))
         dropped += data.dropped
         run.fit(data, checkpoint)
         artifact.round_as_stored(model.network)
@@ -125,7 +128,7 @@ class _Run:
             self.progress(STAGE, position.step, self.total)
             clock = time.monotonic()
             for examples in data.epoch(len(position.curve))[position.step - len(position.curve) * length :]:
-                position.loss += optimizer.step(examples, position.step) / len(data.examples)
+                position.loss += optimizer.step(examples, position.step) / data.size
                 position.step += 1
                 position.seconds += time.monotonic() - clock
                 checkpoint.save_if_due(optimizer, position, epoch_ended=False)
@@ -148,11 +151,16 @@ class _Run:
         position.loss = position.seconds = 0.0
 
 
+def _is_learnable(span: Span, pair: Pair, labels: Sequence[str]) -> bool:
+    return span.category in labels or (pair.is_partial and not span.category)
+
+
 def _with_labels(pair: Pair, labels: Sequence[str]) -> Pair:
     return pair.with_spans(
-        from_groups([span for span in group if span.category in labels] for group in groups_of(pair.spans))
+        from_groups([span for span in group if _is_learnable(span, pair, labels)] for group in groups_of(pair.spans))
     )
 
 
 def _essence(pair: Pair) -> object:
-    return pair.zh, pair.en, pair.document, [(span.place, span.category, span.align_id) for span in pair.spans]
+    spans = [(span.place, span.category, span.align_id) for span in pair.spans]
+    return pair.zh, pair.en, pair.document, spans, pair.is_partial, pair.rejected

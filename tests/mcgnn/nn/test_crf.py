@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import torch
 
-from mcgnn.features.labels import runs_of
+from mcgnn.features.labels import LabelScheme, Mention, runs_of
 from mcgnn.nn.crf import ConstrainedCrf
 
 TAGS = 5  # O, and B and I of two kinds
@@ -42,6 +42,18 @@ def every_path(crf, emissions, row):
     }
     total = np.logaddexp.reduce(list(scores.values()))
     return {tags: float(np.exp(score - total)) for tags, score in scores.items()}
+
+
+@pytest.mark.parametrize(("category", "kinds"), [("A", {0}), ("B", {1}), ("", {0, 1})])
+def test_a_decision_is_as_likely_as_all_the_paths_that_hold_its_span(crf, category, kinds):
+    emissions, scheme = crf.restrict(torch.randn(2, 5, TAGS), TAGGABLE), LabelScheme(("A", "B"))
+    known = [Mention(0, 2, category, None)]
+    possible, tags = (torch.from_numpy(np.stack([make(known, 5)] * 2)) for make in (scheme.possible, scheme.tags))
+    expected = [
+        sum(chance for path, chance in paths.items() if any((0, 2, kind) in runs_of(path) for kind in kinds))
+        for paths in (every_path(crf, emissions, row) for row in range(2))
+    ]
+    assert crf.log_probability(emissions, possible, tags, MASK).exp().tolist() == pytest.approx(expected, rel=1e-3)
 
 
 def test_loss_best_path_and_span_probabilities_agree_with_listing_every_path(crf):

@@ -7,6 +7,7 @@ from torch.testing import assert_close
 from mcgnn.config import PRESETS
 from mcgnn.core.pairs import Pair
 from mcgnn.features.batching import collate
+from mcgnn.training.loss import loss_of
 
 CHANNELS = ["semantic", "syntax", "sequence", "cooccurrence"]
 
@@ -38,7 +39,7 @@ def test_padding_and_batch_neighbours_change_no_result(untrained, pairs, name):
 @pytest.mark.parametrize("name", ["cpu", "paper", "mdgnn"])
 def test_every_trainable_weight_gets_a_gradient(untrained, pairs, name):
     model = untrained(name, semantic_threshold=0.2)
-    model.network.train().loss(batch_of(model, pairs[:8]), random.Random(0)).backward()
+    loss_of(model.network.train(), batch_of(model, pairs[:8]), random.Random(0)).backward()
     weights = model.network.named_parameters()
     assert [name for name, own in weights if own.requires_grad and (own.grad is None or not own.grad.any())] == []
 
@@ -47,7 +48,7 @@ def test_every_trainable_weight_gets_a_gradient(untrained, pairs, name):
 def test_each_channel_can_be_switched_off(untrained, pairs, off):
     model = untrained("paper", **{off: False})
     assert list(model.network.body.channels) == [channel for channel in CHANNELS if channel != off]
-    assert model.network.loss(batch_of(model, pairs[:2]), random.Random(0)).isfinite()
+    assert loss_of(model.network, batch_of(model, pairs[:2]), random.Random(0)).isfinite()
 
 
 def test_mdgnn_has_its_papers_sizes_and_takes_window_and_depth_as_options(untrained, pairs):
