@@ -1,6 +1,6 @@
 """Model work in a process of its own: CUDA does not survive a fork, a cancel is a kill, and memory is given back.
 
-The child imports this module, so there is no Django in it.
+The child imports this module, so there is no Django in it, and nothing that is slow to load.
 """
 
 import multiprocessing
@@ -8,47 +8,16 @@ import os
 import signal
 import threading
 import traceback
-from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from collections.abc import Callable
 from multiprocessing.connection import Connection
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from mcgnn.config import Config
 from mcgnn.core.errors import UserError
-from mcgnn.core.glossary import Entry
-from mcgnn.core.pairs import Pair
 from mcgnn.core.progress import Progress
-from mcgnn.inference import Predictor
-from mcgnn.training import train
 
 _T = TypeVar("_T")
 
 NICENESS = 5  # reviewers on the same laptop come first
-
-
-def train_model(
-    pairs: Sequence[Pair],
-    dev: Sequence[Pair],
-    out: Path,
-    config: Config,
-    labels: Sequence[str],
-    glossary: Sequence[Entry],
-    progress: Progress,
-) -> dict[str, Any]:
-    return asdict(train(pairs, dev, out, config=config, labels=labels, glossary=glossary, progress=progress))
-
-
-def predict_with_each(
-    folders: Sequence[Path], pairs: Sequence[Pair], glossary: Sequence[Entry], stage: str, progress: Progress
-) -> list[list[Pair]]:
-    results: list[list[Pair]] = []
-    for number, folder in enumerate(folders):
-        results.append([])
-        for prediction in Predictor.load(folder, glossary=glossary, progress=progress).predict(pairs):
-            results[-1].append(prediction.pair)
-            progress(stage, number * len(pairs) + len(results[-1]), len(folders) * len(pairs))
-    return results
 
 
 def call(function: Callable[..., _T], *arguments: object, progress: Progress, check: Callable[[], None]) -> _T:

@@ -14,10 +14,11 @@ from django.utils.translation import gettext_noop
 from annotation import child
 from annotation.models import ModelVersion
 from annotation.suggesters import model_files, neural, preannotation
-from annotation.training import datasets, gate, retraining, versions
+from annotation.training import datasets, gate, in_child, retraining, versions
 from annotation.training.datasets import Snapshot
 from mcgnn import devices
 from mcgnn.config import Config, preset
+from mcgnn.core.pairs import Pair
 from termbank import taxonomy
 from termbank.jobs.kinds import Outcome
 from termbank.jobs.running import Run
@@ -86,8 +87,16 @@ def _train(run: Run, data: Snapshot, config: Config, folder: Path) -> dict[str, 
     if problem := devices.gpu_problem():
         run.log(problem)
     neural.unload()
-    arguments = (data.train, data.dev, folder, config, data.labels, data.glossary)
-    report = child.call(child.train_model, *arguments, progress=run.progress, check=run.check)
+    arguments = (
+        data.train[data.starter_pairs :],
+        data.train[: data.starter_pairs],
+        data.dev,
+        folder,
+        config,
+        data.labels,
+        data.glossary,
+    )
+    report = child.call(in_child.train_model, *arguments, progress=run.progress, check=run.check)
     run.log(_("Device: %(device)s") % report)
     data.write(folder)
     return report
@@ -98,9 +107,10 @@ def _judge(run: Run, candidate: ModelVersion, folder: Path) -> Outcome:
     folders = [folder, model_files.local_folder(rival)] if rival else [folder]
     exam = datasets.take_exam(map(Snapshot.read, folders))
     stage = gettext_noop("Comparing with the live model")
-    answers = child.call(
-        child.predict_with_each, folders, exam.pairs, exam.glossary, stage, progress=run.progress, check=run.check
-    )
+    answers: list[list[Pair]] = [[] for _folder in folders]
+    if exam.pairs or candidate.uploaded:  # an upload must prove that it loads
+        arguments = (folders, exam.pairs, exam.glossary, stage)
+        answers = child.call(in_child.predict_with_each, *arguments, progress=run.progress, check=run.check)
     categories = taxonomy.load()
     new, *old = ([p.with_spans(datasets.current_spans(p.spans, categories)) for p in each] for each in answers)
     evaluation = gate.evaluate(exam.pairs, new, old[0] if old else None, scarce=exam.scarce, blind=exam.blind)
