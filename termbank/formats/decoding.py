@@ -14,21 +14,22 @@ from mcgnn.core.errors import InputError
 from mcgnn.core.validation import check_storable
 from termbank.formats.limits import MAX_BOOK, MAX_RECORD, record_too_large
 
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950"]
+# With the head start that each has over the library's measure of noise. GB2312 is the everyday core of GB18030.
+# Western text is listed only to be refused, since its ’s and é are also Chinese characters in Big5 and GB18030.
+ENCODINGS = {"utf_8": math.inf, "utf_16": math.inf, "gb2312": 0.15, "cp1252": 0, "cp950": 0, "gb18030": 0}
+READ_AS = {"utf_8": "utf_8_sig", "gb2312": "gb18030", "cp1252": None}
 SAMPLE = 1 << 18
+ENOUGH = 1000  # bytes: the library has no opinion of a few words, so they are repeated
 
 
 @contextmanager
 def opened(file: IO[bytes]) -> Iterator[IO[str]]:
     """The file from its start as text, with its line ends as they are. The file stays open."""
-    # No threshold, since phonetic symbols and formulas look like noise.
-    fitting = from_bytes(_sample(file), cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    found = min(fitting, key=_doubt, default=None)
-    refusal = InputError(_("this is not text in UTF-8, UTF-16, GB18030 or Big5, or it is cut short; save it as UTF-8"))
-    if found is None:
+    refusal = InputError(_("the file's encoding is unknown or unclear, or it is cut short; save it as UTF-8"))
+    if (encoding := _encoding(_sample(file))) is None:
         raise refusal
     file.seek(0)
-    text = io.TextIOWrapper(file, "utf_8_sig" if found.encoding == "utf_8" else found.encoding, newline="")
+    text = io.TextIOWrapper(file, encoding, newline="")
     try:
         yield text
     except UnicodeError:
@@ -58,9 +59,21 @@ def whole(file: IO[bytes]) -> str:
     return text
 
 
-def _doubt(match: CharsetMatch) -> tuple[bool, float, int]:
-    """What is valid UTF-8 is hardly ever anything else. A few words may fit Big5 as well as the commoner GB18030."""
-    return match.encoding != "utf_8", match.chaos, ENCODINGS.index(match.encoding)
+def _encoding(sample: bytes) -> str | None:
+    """None if no encoding fits, or two fit equally well. No threshold, since phonetic symbols look like noise."""
+    sample *= ENOUGH // (len(sample) + 1) + 1
+    fitting = from_bytes(
+        sample, 1, len(sample), threshold=math.inf, cp_isolation=list(ENCODINGS), preemptive_behaviour=False
+    )
+    ranked = sorted(map(_doubt, fitting))
+    if not ranked or (len(ranked) > 1 and ranked[0][0] == ranked[1][0]):
+        return None
+    return READ_AS.get(ranked[0][1], ranked[0][1])
+
+
+def _doubt(match: CharsetMatch) -> tuple[float, str]:
+    """A match stands for all the encodings that give the same text."""
+    return min((match.chaos - ENCODINGS[name], name) for name in match.could_be_from_charset)
 
 
 def _sample(file: IO[bytes]) -> bytes:

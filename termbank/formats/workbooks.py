@@ -8,23 +8,19 @@ from typing import IO, NamedTuple, cast
 from django.utils.translation import gettext as _
 from python_calamine import (
     CalamineError,
-    CalamineSheet,
     CalamineWorkbook,
     CellError,
-    MergedCellsNotSupported,
     PasswordError,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
 
 from mcgnn.core.errors import InputError
-from termbank.formats import archives, markup
+from termbank.formats import archives, extents
+from termbank.formats.extents import Extent, Merge
 from termbank.formats.limits import MAX_CELLS
 
-Merge = tuple[int, int, int]  # a column, and the first and last row of a cell in it, from 0
-
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # XLS and DOC, and also any Office file that is encrypted
-_ODF = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
 class Row(NamedTuple):
@@ -47,11 +43,14 @@ def is_workbook(file: IO[bytes]) -> bool:
 
 def sheets(file: IO[bytes], hidden: bool) -> Iterator[tuple[str, bool, Iterator[Row]]]:
     """Each sheet's name, whether it is hidden, and its rows."""
+    ods = extents.of_ods(file) if archives.is_zip(file) and _is_ods(file) else None
+    for name, extent in (ods or {}).items():  # its sheets are all loaded as it opens
+        _check(name, extent)
     book = _open(file)
     for about in book.sheets_metadata:
         is_hidden = about.visible != SheetVisibleEnum.Visible
         if about.typ == SheetTypeEnum.WorkSheet and (hidden or not is_hidden):
-            yield about.name, is_hidden, _rows(book, about.name, file)
+            yield about.name, is_hidden, _rows(book, about.name, file, None if ods is None else ods[about.name])
 
 
 def _open(file: IO[bytes]) -> CalamineWorkbook:
@@ -75,17 +74,23 @@ def _is_ods(file: IO[bytes]) -> bool:
         return "mimetype" in archive.namelist() and b"opendocument.spreadsheet" in archive.read("mimetype")
 
 
-def _rows(book: CalamineWorkbook, name: str, file: IO[bytes]) -> Iterator[Row]:
+def _rows(book: CalamineWorkbook, name: str, file: IO[bytes], ods: Extent | None) -> Iterator[Row]:
     with archives.damage_reported():
-        sheet, merges = _sheet(book, name, file)
-        if sheet.start is None:
+        if not ods and archives.is_zip(file):
+            _check(name, extents.of_xlsx(file, name))
+        sheet = book.get_sheet_by_name(name, load_merged_cells=not ods)
+        if sheet.start is None or sheet.end is None:
             return
+        _check(name, Extent(sheet.end[0] + 1, sheet.end[1] + 1))
+        merges = ods.merges if ods else [(first[1], first[0], last[0]) for first, last in sheet.merged_cell_ranges]
         margin = [""] * sheet.start[1]  # rows begin at the first column in use
         starting: dict[int, list[Merge]] = defaultdict(list)
         for merge in merges:
             starting[merge[1]].append(merge)
         reaching: dict[int, tuple[int, object]] = {}  # by column: the last row that a value fills
         for at, found in enumerate(sheet.iter_rows(preserve_errors=True)):
+            if found.count("") == len(found) and not any(at <= last for last, _value in reaching.values()):
+                continue  # cheaply, since a stray cell may lie a million rows down
             values: list[object] = [*margin, *cast(list[object], found)]
             for column, (last, value) in reaching.items():
                 if at <= last:
@@ -95,34 +100,10 @@ def _rows(book: CalamineWorkbook, name: str, file: IO[bytes]) -> Iterator[Row]:
             yield Row(at + 1, list(map(_text, values)), errors)
 
 
-def _sheet(book: CalamineWorkbook, name: str, file: IO[bytes]) -> tuple[CalamineSheet, list[Merge]]:
-    too_large = InputError(
-        _("the sheet “%(name)s” spreads over more than %(limit)d cells; delete what lies far from the table")
-        % {"name": name, "limit": MAX_CELLS}
-    )
-    try:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
-        merges = [(first[1], first[0], last[0]) for first, last in sheet.merged_cell_ranges]
-    except MergedCellsNotSupported:
-        sheet, merges = book.get_sheet_by_name(name, load_merged_cells=False), list(_ods_merges(file, name))
-    except CalamineError as error:
-        raise too_large if "limit exceeded" in str(error) else error from None
-    if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > MAX_CELLS:
-        raise too_large
-    return sheet, merges
-
-
-def _ods_merges(file: IO[bytes], name: str) -> Iterator[Merge]:
-    with archives.opened(file, ()) as archive, archive.open("content.xml") as content:
-        at = 0
-        for row in markup.elements(content, {"table-row"}):
-            if next(row.iterancestors(f"{_ODF}table")).get(f"{_ODF}name") == name:
-                column = 0
-                for cell in row:
-                    if (down := int(cell.get(f"{_ODF}number-rows-spanned", 1))) > 1:
-                        yield column, at, at + down - 1
-                    column += int(cell.get(f"{_ODF}number-columns-repeated", 1))
-                at += int(row.get(f"{_ODF}number-rows-repeated", 1))
+def _check(name: str, extent: Extent) -> None:
+    if extent.rows * extent.columns > MAX_CELLS:
+        cause = _("the sheet “%(name)s” spreads over more than %(limit)d cells; delete what lies far from the table")
+        raise InputError(cause % {"name": name, "limit": MAX_CELLS})
 
 
 def _text(value: object) -> str:

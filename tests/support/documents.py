@@ -1,4 +1,4 @@
-"""Small DOCX, EPUB and PDF files, written part by part."""
+"""Small DOCX, EPUB, ODS and PDF files, written part by part."""
 
 import io
 import zipfile
@@ -56,6 +56,25 @@ def epub(*chapters, css="", **members):
             **members,
         }
     )
+
+
+def ods_cell(text, more=""):
+    return f'<table:table-cell office:value-type="string" {more}><text:p>{text}</text:p></table:table-cell>'
+
+
+def ods_row(cells, more=""):
+    return f"<table:table-row {more}>{cells}</table:table-row>"
+
+
+def ods(*rows):
+    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+    content = (
+        f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+        f'<table:table table:name="terms">{"".join(rows)}</table:table>'
+        "</office:spreadsheet></office:body></office:document-content>"
+    )
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    return zipped({"mimetype": kind, "content.xml": content, "META-INF/manifest.xml": "<manifest/>"})
 
 
 def line(text, y, x=50, size=10, more=""):

@@ -1,8 +1,10 @@
 """Lists with a pair a line, parted by whatever their author typed: 音位，phoneme or "- phoneme (音位)"."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from mcgnn.core.han import HAN
 from termbank.formats.tables import Row
@@ -17,9 +19,17 @@ _HEADING = re.compile(r"#+\s")
 _COLON = re.compile(r"：|:\s|\t")
 _BRACKETS = re.compile(r"([^(（]+)[(（](.+)[)）]")
 _SURE = [re.compile(pattern) for pattern in (r"\t", r"=>|->|→|↔|——|\s[-–—=]+\s|[：＝]|:\s", "，")]
-_UNSURE = [re.compile(pattern) for pattern in (r"[,;；:=|—/]", r"\s{2,}|\u3000", r"\s")]  # also inside a term
-_NEW_SCRIPT = re.compile(rf"(?<={HAN.pattern})-?(?=[A-Za-z]{{3}})|(?<=[a-z]{{3}})-?(?={HAN.pattern})")
-_WORD = re.compile("[A-Za-z0-9]+")
+_UNSURE = [re.compile(pattern) for pattern in (r"[,;；:=|—/]", r"\s{2,}|\u3000")]  # also inside a term
+_SPACE = re.compile(r"\s")
+_NEW_SCRIPT = re.compile(rf"(?:(?<={HAN.pattern})|(?<=）))-?(?=[A-Za-z0-9])|(?<=[A-Za-z0-9)])-?(?={HAN.pattern})")
+_WORD = re.compile(r"[A-Za-z0-9α-ω]+")
+_PLAIN = re.compile(r"[A-Za-zÀ-ÿ][a-zà-ÿ]+(?:['’]s?)?[,;]?")
+_NUMBERING = re.compile(r"\d+ +")
+
+
+class Cut(NamedTuple):
+    cells: list[str]
+    is_guess: bool = False
 
 
 def is_list(rows: Sequence[Row]) -> bool:
@@ -27,7 +37,7 @@ def is_list(rows: Sequence[Row]) -> bool:
     sample = [row for row in rows[:: len(rows) // 200 + 1] if not _HEADING.match(row.cell(0))]
     cells = [[cell for cell in row.cells if cell.strip()] or [""] for row in sample]
     in_two = [row for row in cells if _has_two_terms(row)]
-    in_one = [cell for row in cells if not _has_two_terms(row) for cell in row[:2] if len(_cells(cell)) > 1]
+    in_one = [cell for row in cells if not _has_two_terms(row) for cell in row[:2] if len(_cut(cell).cells) > 1]
     if len(in_one) > len(in_two):
         return len(in_one) * 3 >= len(sample)
     has_bullets = sum(bool(_BULLET.match(row[0]) and _BULLET.sub("", row[0])) for row in in_two) * 2 > len(in_two)
@@ -41,31 +51,50 @@ def _has_two_terms(cells: list[str]) -> bool:
     return any(map(looks.is_latin, cells)) and any(is_chinese)
 
 
-def parted(row: Row) -> Row:
-    """The Chinese term, the English term and a definition; or, if the line is no pair, the line alone."""
-    line = "\t".join(filter(None, map(str.strip, row.cells)))
-    return Row(row.line, _cells(line))
+def parted(rows: Sequence[Row]) -> tuple[list[Row], frozenset[int]]:
+    """Each as two terms and a definition, or whole if it is no pair; and the lines that were cut by a guess."""
+    texts = ["\t".join(filter(None, map(str.strip, row.cells))) for row in rows]
+    if sum(bool(_NUMBERING.match(text)) for text in texts) * 4 > len(texts) * 3 > 3:
+        texts = [text[found.end() :] if (found := _NUMBERING.match(text)) else text for text in texts]
+    cuts = [(row.line, _cut(text)) for row, text in zip(rows, texts, strict=True)]
+    return [Row(line, cut.cells) for line, cut in cuts], frozenset(line for line, cut in cuts if cut.is_guess)
 
 
-def _cells(line: str) -> list[str]:
+def _cut(line: str) -> Cut:
     if len(line) > MAX_LINE or _HEADING.match(line):
-        return [line]
+        return Cut([line])
     text = _EMPHASIS.sub(r"\2", _BULLET.sub("", line)).strip()
     for colon in islice(_COLON.finditer(text), 3):
         if pair := _pair(text[: colon.start()].strip()):
-            return [*pair, text[colon.end() :].strip()]
-    return _pair(text) or [line]
+            return Cut([*pair.cells, text[colon.end() :].strip()], pair.is_guess)
+    return _pair(text) or Cut([line])
 
 
-def _pair(text: str) -> list[str]:
+def _pair(text: str) -> Cut | None:
     """The Chinese term and the English, at the cut that leaves the least English with the Chinese."""
     for separator in _SURE:
         if pairs := _cuts(text, separator):
-            return min(pairs, key=_stray_words)
+            return Cut(min(pairs, key=_stray_words))
     bracketed = [pair] if (found := _BRACKETS.fullmatch(text)) and (pair := _ordered(found[1], found[2])) else []
-    groups = enumerate([bracketed, *(_cuts(text, separator) for separator in _UNSURE)])
-    ranked = [(_stray_words(pair), rank, -len(pair[0]), pair) for rank, pairs in groups for pair in pairs]
-    return min(ranked)[-1] if ranked else min(_cuts(text, _NEW_SCRIPT), key=_stray_words, default=[])
+    marked = [bracketed, *(_cuts(text, separator) for separator in _UNSURE)]
+    groups = enumerate([*marked, _cuts(text, _SPACE), _cuts(text, _NEW_SCRIPT)])
+    if not (ranked := [(_stray_words(pair), rank, -len(pair[0]), pair) for rank, pairs in groups for pair in pairs]):
+        return None
+    _stray, rank, _length, pair = min(ranked)
+    is_lone = rank == len(marked) and " " not in pair[1]  # one word beside a space leaves no other cut
+    is_open = _is_open(*pair, is_chinese_first=text.startswith(pair[0]), is_lone=is_lone)
+    return Cut(pair, rank >= len(marked) and is_open)
+
+
+def _is_open(zh: str, en: str, *, is_chinese_first: bool, is_lone: bool) -> bool:
+    """Whether a word beside an unmarked cut may belong to the other term, or to neither: NP, n., a transcription."""
+    around, words = HAN.split(zh), en.split()
+    zh_edge, en_edge = (around[-1], words.pop(0)) if is_chinese_first else (around[0], words.pop())
+    if any(word not in en or re.search("[a-z]{4}", word) for word in _WORD.findall(zh_edge)):
+        return True
+    is_plain = all(_PLAIN.fullmatch(word) or word in zh for word in en_edge.split("-"))
+    is_repeated = en_edge in re.split("[ -]", " ".join(words))
+    return not is_lone and (is_repeated or not is_plain)
 
 
 def _cuts(text: str, separator: re.Pattern[str]) -> list[list[str]]:
@@ -82,6 +111,6 @@ def _ordered(left: str, right: str) -> list[str]:
 
 
 def _stray_words(pair: list[str]) -> int:
-    """A symbol that the English term has too belongs to the Chinese: X-bar theory, X 杠理论."""
-    symbols = {word for word in _WORD.findall(pair[1]) if not word[1:].islower() or not word.isalpha()}
-    return sum(word not in symbols and not word.isdigit() for word in _WORD.findall(pair[0]))
+    """A word that the English has too may belong to the Chinese: X-bar theory X 杠理论, but face to face 面对面."""
+    zh, en = (Counter(_WORD.findall(term)) for term in pair)
+    return (zh - en).total() + (zh.total() > 0 and pair[1].endswith((" to", " by", " for", " of")))

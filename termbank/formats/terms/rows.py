@@ -29,7 +29,7 @@ class _Cells(defaultdict[str, list[str]]):
         return separator.join(self[role])
 
 
-def entry(row: Row, layout: Layout, sheet: str, reading: Reading) -> Entry:
+def entry(row: Row, layout: Layout, sheet: str, reading: Reading, *, is_cut_by_guess: bool) -> Entry:
     """An `InputError` says why the row is left out."""
     where = place(sheet, row.line)
     for at in row.errors:
@@ -54,7 +54,10 @@ def entry(row: Row, layout: Layout, sheet: str, reading: Reading) -> Entry:
         terms += _with_traditional(found, regional) if regional and side == "zh" else found
         is_guess = is_guess or doubt
     record = _record(terms, cells, where, reading)
-    if is_guess and record.state == records.APPROVED and not layout.is_own:
+    if is_cut_by_guess:
+        reading.notes.add(_("Concepts left as proposed, since the line does not show where one term ends"), where)
+        record = replace(record, state=records.PROPOSED)
+    elif is_guess and record.state == records.APPROVED and not layout.is_own:
         reading.notes.add(_("Concepts left as proposed, since a comma or slash may or may not part variants"), where)
         record = replace(record, state=records.PROPOSED)
     columns = frozenset(layout.roles) if layout.is_own else frozenset()

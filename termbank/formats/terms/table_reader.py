@@ -29,6 +29,7 @@ class _Table:
     layout: Layout
     separator: str = ""
     hidden: bool = False
+    guessed: frozenset[int] = frozenset()  # the lines of a list that do not show where one term ends
 
     def place(self, row: Row) -> str:
         """With a word of the row, by which people know it sooner than by its number."""
@@ -89,14 +90,14 @@ def _tables(file: IO[bytes], reading: Reading) -> Iterator[_Table]:
             raise InputError(_("the file has more than %(limit)d tables; split it") % {"limit": MAX_SHEETS})
         name, separator, found = table.name, table.separator, list(counted(table.rows))
         if is_list := lines.is_list(found):
-            found, separator = list(map(lines.parted, _lines(file) if separator else found)), ""
+            found, separator = _lines(file) if separator else found, ""
         if found:
             yield (one := _table(name, found, reading, separator, hidden=table.hidden, is_list=is_list))
             has_terms = has_terms or one.layout.has_terms
     if not has_terms and tables.is_document(file):
         found = list(counted(Row(at, [one.text]) for at, one in enumerate(books.read("", file), 1)))
         if lines.is_list(found):
-            yield _table(_("Text"), list(map(lines.parted, found)), reading, is_list=True)
+            yield _table(_("Text"), found, reading, is_list=True)
         elif name is None:
             raise InputError(_("the document has no table, and no list with a pair of terms on each line"))
 
@@ -112,7 +113,9 @@ def _table(
 ) -> _Table:
     choices = reading.choices
     chosen = {**choices.columns.get(EVERY_SHEET, {}), **choices.columns.get(name, {})}
+    guessed: frozenset[int] = frozenset()
     if is_list:
+        found, guessed = lines.parted(found)
         chosen = {"1": "zh", "2": "en", "3": "definition"} | chosen
     shape = layout.find(
         found,
@@ -121,7 +124,7 @@ def _table(
         chosen=chosen,
         is_tabbed=separator == "\t",
     )
-    return _Table(name, shape, separator, hidden)
+    return _Table(name, shape, separator, hidden, guessed)
 
 
 def _why_left_out(table: _Table, every: Sequence[_Table], reading: Reading) -> str:
@@ -173,7 +176,7 @@ def _entries(table: _Table, reading: Reading) -> Iterator[Entry]:
             reading.skip(cause % {"mark": table.separator}, table.place(row))
         else:
             try:
-                yield rows.entry(row, shape, table.name, reading)
+                yield rows.entry(row, shape, table.name, reading, is_cut_by_guess=row.line in table.guessed)
             except InputError as error:
                 reading.skip(error.cause, table.place(row))
 

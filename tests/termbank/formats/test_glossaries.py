@@ -142,6 +142,7 @@ def test_what_is_left_out_is_named_with_its_sheet_or_column():
         "语言学术语表 Glossary of Linguistics\n音位 phoneme\n声调 tone",
         "zh,en\n音位,phoneme\n声调,tone,见第二章",
         "音位phoneme\n声调tone",
+        "1 音位 phoneme\n2 声调 tone",
         "术语表\n\nphoneme：音位\ntone：声调",
         "## Terms\n\n- **phoneme** - 音位\n- **tone** - 声调\n",
         "1. 音位（phoneme）\n2. 声调（tone）",
@@ -154,6 +155,22 @@ def test_what_is_left_out_is_named_with_its_sheet_or_column():
 )
 def test_tables_and_lists_of_many_shapes_give_the_same_terms(content):
     assert briefs(content) == TWO
+
+
+@pytest.mark.parametrize("line", ["{zh} {en}", "{en} {zh}", "{zh}{en}"])
+def test_a_list_with_no_mark_is_cut_between_the_terms(line):
+    terms = {"约束理论": "Binding Theory", "X 杠理论": "X-bar theory", "1990 年方案": "1990 scheme", "鼻音": "nasal"}
+    content = "\n".join(line.format(zh=zh, en=en) for zh, en in terms.items())
+    assert briefs(content) == [f"{zh} = {en}" for zh, en in terms.items()]
+
+
+@pytest.mark.parametrize(
+    "line", ["noun phrase NP 短语", "syllable n. 音节", "音节 yīnjié syllable", "word for word 逐词", "A-chainA语链"]
+)
+def test_a_line_that_could_be_cut_elsewhere_is_only_proposed(line):
+    records, report = read(f"音位 phoneme\n声调 tone\n{line}")
+    assert [record.state for record in records] == ["approved", "approved", "proposed"]
+    assert "where one term ends: 1 (line 3)" in report
 
 
 @pytest.mark.parametrize(

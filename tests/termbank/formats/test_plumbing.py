@@ -1,15 +1,19 @@
 import io
 import zipfile
+from types import SimpleNamespace
 
 import docx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
+from python_calamine import CalamineWorkbook
 
 from mcgnn.core.errors import InputError
-from termbank.formats import columns, decoding, limits, markup, spreadsheets, tables
+from termbank.formats import columns, decoding, limits, markup, spreadsheets, tables, workbooks
 from termbank.formats.languages import side_of_tag
+from tests.support.corpora import INPUTS
+from tests.support.documents import ods, ods_cell, ods_row
 
 PAIRS = [("声母在前，韵母在后。", "The initial comes first, then the final."), ("-ing形式", "-ing form")]
 CLEAN = "中文\tEnglish\n" + "".join(f"{zh}\t{en}\n" for zh, en in PAIRS)
@@ -77,7 +81,7 @@ def test_chosen_columns_overrule_the_header():
     [
         ("bonjour,hello\nmerci,thanks\n", "no column holds Chinese"),
         ('天,sky\n地,"earth\n', "line 2: a quoted cell is not closed"),
-        (b"\x89PNG\r\n\x1a\n\x00\xff\xfe", "not text"),
+        (b"\x89PNG\r\n\x1a\n\x00\xff\xfe", "encoding is unknown"),
         ("the “speaker” says".encode("cp1252"), "save it as UTF-8"),
         (zipped(other="x"), "not DOCX, EPUB or a workbook"),
         (zipped(other="x")[:-9], "damaged"),
@@ -142,6 +146,19 @@ def test_big5_is_read():
     assert found(text.encode("cp950")) == found(text)
 
 
+@pytest.mark.parametrize("word", ["speaker’s", "élan", "Müller", "tone—and"])
+@pytest.mark.parametrize("padding", [0, 900])
+def test_western_text_is_not_taken_for_chinese(word, padding):
+    text = "A vowel is a sound. " * padding + f"It is the {word} own. " + "So is a nasal. " * padding
+    with pytest.raises(InputError, match="save it as UTF-8"):
+        decoding.whole(io.BytesIO(text.encode("cp1252")))
+
+
+@pytest.mark.parametrize("text", ["聲母,initial", "音節,syllable", "語素,morpheme", "句法,syntax"])
+def test_one_row_of_big5_is_read(text):
+    assert decoding.whole(io.BytesIO(text.encode("cp950"))) == text
+
+
 def test_cells_merged_downwards_are_filled_and_errors_are_no_text():
     book = Workbook()
     for row in [[], [None, "术语表"], [None, "音系", "音位", "phoneme"], [None, None, "韵尾", "#N/A"]]:
@@ -168,34 +185,47 @@ def test_a_workbook_with_an_empty_fill_is_not_damaged():
     assert found(zipped(**members)) == [("天", "sky")]
 
 
-@pytest.mark.parametrize("corner", ["XFD1048576", "Z1000000"])
-def test_a_sheet_with_a_stray_cell_far_away_is_refused(corner):
+@pytest.mark.parametrize("corner", ["XFD1048576", "CA1000000"])
+def test_a_sheet_with_a_stray_cell_far_away_is_refused_before_it_is_loaded(corner, monkeypatch):
     book = Workbook()
-    book.active["Y1"], book.active[corner] = "天", "stray"
-    with pytest.raises(InputError, match="far from the table"):
-        found(saved(book))
+    book.active["A1"], book.active[corner] = "天", "stray"
+    opened = SimpleNamespace(sheets_metadata=CalamineWorkbook.from_filelike(io.BytesIO(saved(book))).sheets_metadata)
+    monkeypatch.setattr(workbooks, "CalamineWorkbook", SimpleNamespace(from_filelike=lambda file: opened))
+    far = '<table:table-row table:number-rows-repeated="999999"/>'
+    stray = '<table:table-cell table:number-columns-repeated="80"/>' + ods_cell("stray")
+    for data in (saved(book), ods(ods_row(ods_cell("天")), far, ods_row(stray))):
+        with pytest.raises(InputError, match="far from the table"):
+            found(data)
+
+
+def test_a_style_far_away_is_no_cell():
+    book = Workbook()
+    book.active.append(["天", "sky"])
+    book.active["XFD1048576"].number_format = "@"
+    rest = '<table:table-cell table:number-columns-repeated="16384"/>'
+    rows = ods_row(ods_cell("天") + ods_cell("sky")), ods_row(rest, 'table:number-rows-repeated="1048575"')
+    assert found(saved(book)) == found(ods(*rows)) == [("天", "sky")]
 
 
 def test_ods_is_read_with_its_merged_cells():
-    def cell(text, more=""):
-        return f'<table:table-cell office:value-type="string" {more}><text:p>{text}</text:p></table:table-cell>'
+    first = ods_cell("语素", 'table:number-rows-spanned="2"') + ods_cell("morpheme")
+    data = ods(ods_row(first), ods_row("<table:covered-table-cell/>" + ods_cell("moneme")))
+    assert found(data) == [("语素", "morpheme"), ("语素", "moneme")]
 
-    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
-    rows = [
-        cell("语素", 'table:number-rows-spanned="2"') + cell("morpheme"),
-        "<table:covered-table-cell/>" + cell("moneme"),
-    ]
-    body = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
-    content = (
-        f"<office:document-content {spaces}><office:body><office:spreadsheet>"
-        f'<table:table table:name="terms">{body}</table:table>'
-        "</office:spreadsheet></office:body></office:document-content>"
-    )
-    members = {"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "content.xml": content}
-    assert found(zipped(**members, **{"META-INF/manifest.xml": "<manifest/>"})) == [
-        ("语素", "morpheme"),
-        ("语素", "moneme"),
-    ]
+
+def test_xls_is_read_with_its_merged_cells_errors_and_hidden_sheets():
+    data = (INPUTS / "excel-97.xls").read_bytes()
+    assert rows_of(data) == {
+        "术语": [
+            (1, ["类别", "中文", "English"], ()),
+            (2, ["音系学", "音位", "phoneme"], ()),
+            (3, ["音系学", "𠮷声", "-ing"], ()),
+            (4, ["2024", "韵尾", ""], (2,)),
+        ]
+    }
+    assert list(rows_of(data, hidden=True)) == ["术语", "old"]
+    with pytest.raises(InputError, match="damaged"):
+        rows_of(data[:2000])
 
 
 def test_the_tables_of_word_markdown_and_html_are_tables():
