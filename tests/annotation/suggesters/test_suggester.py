@@ -27,7 +27,7 @@ def test_the_starter_is_well_formed():
     assert all(entry.zh and entry.en for entry in entries)
     names = Counter((entry.zh, tuple(term_key("en", term) for term in entry.en)) for entry in entries)
     assert max(names.values()) == 1
-    for pair in starter.pairs():
+    for pair in starter.training_pairs():
         validate(pair, CODES)
 
 
