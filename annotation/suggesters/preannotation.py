@@ -22,9 +22,12 @@ def live_model() -> ModelVersion | None:
     return ModelVersion.objects.filter(live=True).first()
 
 
-def request(corpus: Corpus, user: User | None, *, only_missing: bool = False) -> Job:
-    """With `only_missing`, pairs that the live model has seen are not done again for a changed glossary."""
-    arguments = {"corpus_id": corpus.pk, "only_missing": only_missing}
+def request(corpus: Corpus, user: User | None, *, only_missing: bool = False, download: bool = False) -> Job:
+    """With `only_missing`, pairs that the live model has seen are not done again for a changed glossary.
+
+    `download` is someone's consent to fetch the encoder, which is otherwise used only if it is here.
+    """
+    arguments = {"corpus_id": corpus.pk, "only_missing": only_missing, "download": download}
     return queue.enqueue(PREANNOTATE, arguments, user=user, corpus=corpus, lock=f"suggest:{corpus.pk}")
 
 

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_noop
 
 from annotation.models import ModelVersion
 from annotation.suggesters import model_files, preannotation, running, termbase
+from mcgnn import downloads
 from termbank.jobs.kinds import Outcome
 from termbank.jobs.running import Run
 from termbank.models import Corpus, Pair
@@ -22,8 +23,10 @@ if TYPE_CHECKING:
 STAGE = gettext_noop("Suggesting terms")
 
 
-def preannotate(run: Run, corpus_id: int, only_missing: bool) -> Outcome:
+def preannotate(run: Run, corpus_id: int, only_missing: bool, download: bool = False) -> Outcome:
     """With `only_missing`, just the model runs, on the pairs that it has not seen."""
+    if download:
+        downloads.encoder_path(downloads.default_encoder(), run.progress)
     pairs = Pair.objects.filter(corpus=corpus_id)
     if only_missing:
         outcomes = [_predict(pairs, run, only_missing=True)]

@@ -20,12 +20,17 @@ from termbank.models import Corpus, Job, Pair, User
 if TYPE_CHECKING:
     from mcgnn.discovery.equivalents import Equivalent
 
-__all__ = ["basis", "blind_rule", "catch_up", "equivalents", "request", "rows", "wait_for"]
+__all__ = ["basis", "blind_rule", "catch_up", "equivalents", "live_id", "request", "rows", "wait_for"]
 
 
 def rows(corpus: Corpus) -> QuerySet[RankedTerm]:
     """Best first. Empty while the list may count pairs that now wait for blind review."""
     return RankedTerm.objects.filter(ranking=_live(corpus).values("pk")[:1])
+
+
+def live_id(corpus: Corpus) -> int | None:
+    """Changes whenever the list is made again."""
+    return _live(corpus).values_list("pk", flat=True).first()
 
 
 def catch_up(corpus: Corpus, user: User | None = None) -> Job | None:

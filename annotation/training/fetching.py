@@ -11,6 +11,7 @@ from django.utils.translation import gettext_noop
 
 from annotation.training.kinds import DOWNLOAD, UNPACK
 from mcgnn import downloads
+from mcgnn.alignment import encoder_name
 from mcgnn.core.errors import UserError
 from mcgnn.downloads import packs, sources
 from termbank.jobs import queue
@@ -28,6 +29,13 @@ STAGES = (
     gettext_noop("Downloading the English parser (MB)"),
     gettext_noop("Unpacking the models (MB)"),
 )
+
+
+def missing_for(*, aligning: bool = False, words: bool = False, model: bool = False) -> list[downloads.Need]:
+    """What this machine lacks to align sentences, to match their words, or to train and use a model."""
+    encoders = {aligning and encoder_name(), (words or model) and downloads.default_encoder()}
+    lacking = (need for need in downloads.needs() if not need.is_here)
+    return [need for need in lacking if (need.name in encoders if need.purpose == "encoder" else model)]
 
 
 def choose(mirror: sources.Sources, user: User) -> None:

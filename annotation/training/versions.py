@@ -4,6 +4,7 @@ import uuid
 from pathlib import Path
 
 from django.db import transaction
+from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from annotation.models import ModelVersion
@@ -38,7 +39,7 @@ def activate(version_id: int, user: User | None) -> ModelVersion:
     version.live = version.has_been_live = True
     version.save(update_fields=["live", "has_been_live"])
     audit.record(user, "model.activate", version)
-    for corpus in Corpus.objects.all():
+    for corpus in Corpus.objects.alias(last=Max("imports")).order_by("-last"):  # someone is waiting for the newest
         preannotation.request(corpus, user)
     return version
 

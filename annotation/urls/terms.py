@@ -1,12 +1,17 @@
 from django.urls import path
 
 from annotation.api.terms import batches, rows
+from annotation.views import preparation
 from annotation.views.terms import page
 
 pages = [
     path("corpora/<int:corpus_id>/terms/", page.terms, name="terms"),
     path("corpora/<int:corpus_id>/terms/look-again/", page.look_again, name="terms-look-again"),
     path("corpora/<int:corpus_id>/candidates/", page.terms, name="candidates"),
+    path("preparations/<int:preparation_id>/card/", preparation.card, name="preparation-card"),
+    path("preparations/<int:preparation_id>/cancel/", preparation.cancel, name="preparation-cancel"),
+    path("preparations/<int:preparation_id>/retry/", preparation.retry, name="preparation-retry"),
+    path("preparations/<int:preparation_id>/close/", preparation.close, name="preparation-close"),
 ]
 api = [
     path("corpora/<int:corpus_id>/terms/", rows.RowsView.as_view(), name="api-term-rows"),

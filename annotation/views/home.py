@@ -1,17 +1,20 @@
 """The home page and each corpus's overview."""
 
+from collections.abc import Iterable
 from dataclasses import astuple
 
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from annotation.models.preparation import Preparation
 from annotation.repair import repairing
 from annotation.suggesters import preannotation
-from annotation.terms import rows
+from annotation.terms import preparing, rows
 from annotation.training.kinds import RETRAIN
 from termbank.corpus import corpora, demo
 from termbank.deliverables import steps
@@ -31,7 +34,7 @@ def home(request: HttpRequest) -> HttpResponse:
     tallies, accepted = corpora.progress(mine), steps.accepted_in(mine)
     context = {
         "corpora": [(corpus, tallies[corpus.pk], accepted.get(corpus.pk, 0)) for corpus in mine],
-        "jobs": visibility.visible_to(user).filter(status__in=Job.ACTIVE)[:5],
+        **_cards([each for each in preparing.unfinished(user) if each.is_active], visibility.visible_to(user)),
         **_first_model(user),
     }
     return render(request, "home/home.html", context)
@@ -54,7 +57,7 @@ def corpus_page(request: HttpRequest, corpus_id: int) -> HttpResponse:
         "next": standing.next_step if tally.total + tally.aside else "import",
         "page": page,
         "documents": [(document, tallies[document.pk]) for document in page],
-        "jobs": visibility.visible_to(user).filter(corpus=corpus, status__in=Job.ACTIVE)[:5],
+        **_cards(preparing.unfinished(user).filter(corpus=corpus), visibility.visible_to(user).filter(corpus=corpus)),
         **_first_model(user),
     }
     return render(request, "home/corpus.html", context)
@@ -74,8 +77,18 @@ def preannotate(request: HttpRequest, corpus_id: int) -> HttpResponse:
     return redirect("job", preannotation.request(access.get_corpus(user, corpus_id, Role.CURATOR), user).pk)
 
 
+def _cards(preparations: Iterable[Preparation], jobs: QuerySet[Job]) -> dict[str, object]:
+    shown = list(preparations)[:5]
+    return {
+        "preparations": shown,
+        "jobs": jobs.filter(status__in=Job.ACTIVE).exclude(pk__in=preparing.jobs_of(shown))[:5],
+    }
+
+
 def _first_model(user: User) -> dict[str, object]:
     """The offer to train, for as long as there is no model and none is on its way."""
     if not user.is_superuser or preannotation.live_model() or queue.active(RETRAIN).exists():
+        return {}
+    if any(each.is_active and preparing.will_train(each) for each in preparing.unfinished(user)):
         return {}
     return {"offer_training": True}

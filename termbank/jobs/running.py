@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from mcgnn.core.errors import UserError
 from mcgnn.core.progress import Progress, silent
+from termbank import signals
 from termbank.jobs import follow_ups, kinds
 from termbank.jobs.kinds import Outcome
 from termbank.jobs.queue import LEASE, put_back
@@ -55,13 +56,16 @@ def run_job(job_id: int, watcher: Progress = silent) -> bool:
         run.end(Job.Status.FAILED, str(error))
     except Exception as error:
         logger.exception("Job %s failed", job.pk)
-        run.end(
-            Job.Status.FAILED, _("Unexpected error: %(error)s. Details are in termbank.log.") % {"error": repr(error)}
-        )
+        if run.own_row().filter(cancel_requested=True, outcome__isnull=True).exists():  # its corpus was deleted, say
+            run.end(Job.Status.CANCELLED)
+        else:
+            message = _("Unexpected error: %(error)s. Details are in termbank.log.") % {"error": repr(error)}
+            run.end(Job.Status.FAILED, message)
     finally:
         ended.set()
         heartbeat.join()
         _leases.discard(job.lease)
+    signals.job_ended.send_robust(Job)
     return True
 
 

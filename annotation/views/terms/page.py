@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation.review import blind
-from annotation.terms import ranking, rows
+from annotation.terms import preparing, ranking, rows
 from annotation.views import occurrence_strings
 from annotation.views.terms import strings
 from termbank import taxonomy
@@ -30,11 +30,14 @@ def terms(request: HttpRequest, corpus_id: int) -> HttpResponse:
         longestTerm=MAX_TERM,
     )
     job = ranking.catch_up(corpus, user)
+    preparation = preparing.unfinished(user).filter(corpus=corpus).first()
+    shown = preparing.jobs_of([preparation] if preparation else [])
     context = {
         "corpus": corpus,
         "config": config,
         "looking": job and job.is_active,
-        "job": job and visibility.visible_to(user).filter(pk=job.pk).first(),
+        "preparation": preparation,
+        "job": job and visibility.visible_to(user).filter(pk=job.pk).exclude(pk__in=shown).first(),
         "hides_pairs": blind.is_in_use(blind.policy_of(corpus_id))
         and Pair.objects.filter(blind.awaiting(), corpus=corpus).exists(),
     }

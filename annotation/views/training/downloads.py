@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST, require_safe
 
+from annotation.terms import preparing
 from annotation.training import fetching
 from mcgnn import downloads
 from mcgnn.core.errors import UserError
@@ -72,7 +73,7 @@ def start(request: HttpRequest) -> HttpResponse:
         return _page(request, form)
     if job := form.cleaned_data["job"]:
         queue.retry(job)
-        return redirect("job", job.pk)
+        return redirect("job", preparing.page_of(job))
     fetching.request(user)
     return redirect("downloads")
 

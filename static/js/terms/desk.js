@@ -188,6 +188,12 @@ export class Desk {
     this.#prepare();
   }
 
+  /** The list was made again. The rows that are loaded stay as they are, and the best of the others follow them. */
+  renew() {
+    if (this.listing.isOpen) this.listing.renew();
+    this.#prepare();
+  }
+
   retry() {
     this.places.forgetFailures();
     this.listing.failure = null;

@@ -18,6 +18,7 @@ export class Listing {
   loading = false;
   /** @type {any} */
   failure = null;
+  #renewals = 0;
 
   /**
    * @param {{ show: string, category: string, text: string }} filters
@@ -35,6 +36,7 @@ export class Listing {
   /** Returns how many rows it added. */
   async load() {
     Object.assign(this, { loading: true, failure: null });
+    const renewals = this.#renewals;
     try {
       const page = await call("GET", PATH, { ...this.filters, after: this.after ?? 0 });
       const known = new Set(this.rows.flatMap((row) => [row.id, ...row.pairs.map(idOf)]));
@@ -42,7 +44,7 @@ export class Listing {
       const added = page.results
         .map(begin)
         .filter((/** @type {Row} */ row) => !known.has(row.id) && !this.isSettled(row));
-      Object.assign(this, { rows: [...this.rows, ...added], after: page.after });
+      Object.assign(this, { rows: [...this.rows, ...added], after: renewals === this.#renewals ? page.after : 0 });
       return added.length;
     } catch (failure) {
       this.failure = failure;
@@ -50,6 +52,12 @@ export class Listing {
     } finally {
       this.loading = false;
     }
+  }
+
+  /** The next page is the first again: `after` is a rank, which means nothing in another list. */
+  renew() {
+    this.after = 0;
+    this.#renewals += 1;
   }
 
   /**

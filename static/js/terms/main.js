@@ -34,7 +34,7 @@ function Empty({ desk }) {
 }
 
 const [page, filters] = ["terms", "term-filters"].map((id) => /** @type {HTMLElement} */ (document.getElementById(id)));
-const isLooking = "looking" in page.dataset;
+let isLooking = "looking" in page.dataset;
 const desk = new Desk(() => {
   render(html`<${Page} desk=${desk} />`, page);
   render(html`<${Filters} desk=${desk} />`, filters);
@@ -51,9 +51,19 @@ document.addEventListener("htmx:beforeOnLoad", (/** @type {any} */ event) => {
   if (!event.detail.xhr.getResponseHeader("HX-Refresh") || !desk.touched || !(desk.row || desk.dialog)) return;
   event.preventDefault();
   event.detail.elt.remove();
-  desk.set({ notice: { name: "renewed" } });
+  desk.notice = { name: "renewed" };
+  desk.renew();
 });
-// Only curators see the card. Others' lists fill by themselves.
+// The card of an import names the newest list.
+const preparation = () => /** @type {HTMLElement | null} */ (document.querySelector(".preparation"));
+let list = preparation()?.dataset.list;
+document.addEventListener("htmx:afterSwap", () => {
+  if (list === preparation()?.dataset.list) return;
+  list = preparation()?.dataset.list;
+  isLooking = false;
+  desk.renew();
+});
+// Only curators see a job's card. Others' lists fill by themselves.
 const isWaiting = () =>
   isLooking && !desk.touched && !desk.row && !desk.listing.loading && !document.querySelector(".job");
 setInterval(() => isWaiting() && desk.filter({}), 3000);

@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import PurePath
 
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -12,11 +13,11 @@ from django.utils.translation import gettext as _
 
 from mcgnn.core.errors import UserError
 from mcgnn.core.pairs import SIDES
-from termbank import taxonomy
+from termbank import signals, taxonomy
 from termbank.corpus.importing import preview, reading
 from termbank.files import uploads
 from termbank.formats import limits
-from termbank.models import Corpus, Role, Upload, User
+from termbank.models import Corpus, Job, Role, Upload, User
 from termbank.people import access
 
 LEAVE_OUT = "-"  # no category has this code
@@ -53,14 +54,16 @@ def preview_page(request: HttpRequest, upload_id: uuid.UUID) -> HttpResponse:
         try:
             if labels.keys() - choices.labels.keys():
                 raise UserError(_("Choose what each label is imported as."))
-            return redirect("job", reading.start(upload, choices, found.books).pk)
+            with transaction.atomic():
+                job = reading.start(upload, choices, found.books)
+                signals.import_confirmed.send(Job, job=job, way=request.POST.get("improve", ""))
+            return redirect("job", job.pk)
         except (UserError, PermissionDenied) as refusal:
             error = str(refusal)
     context = {
         "files": [(file, request.POST.get(f"found-{number}")) for number, file in enumerate(found.files)],
-        "books": found.books,
+        "preview": found,
         "error": error,
-        "blocked": found.blocked,
         "labelled": any(file.labelled for file in found.files),
         "has_ids": any(file.has_ids for file in found.files) and (found.refusal or not choices.ids),
         "labels": [(label, n, choices.labels.get(label, None)) for label, n in labels.most_common(200)],
