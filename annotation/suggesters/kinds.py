@@ -8,4 +8,4 @@ PREANNOTATE = Kind(
     "preannotate", gettext_noop("Suggest terms"), "annotation.suggesters.predicting.preannotate", GPU_QUEUE
 )
 ASSIST = Kind("assist", gettext_noop("Help to suggest terms"), "annotation.suggesters.predicting.assist", GPU_QUEUE)
-RANK = Kind("rank-terms", gettext_noop("Find the terms"), "annotation.terms.discovering.run_ranking")
+RANK = Kind("rank-terms", gettext_noop("Find the terms"), "annotation.terms.discovering.run_ranking", lengthy=True)

@@ -14,7 +14,7 @@ register.filter("is_download_failure", transfer.is_failure)
 @register.simple_tag
 def missing_models(to_align: bool) -> list[downloads.Need]:
     """Those that aligning needs, or else those that training needs."""
-    return fetching.missing_for(aligning=bool(to_align), model=not to_align)
+    return fetching.lacking(aligner=True) if to_align else fetching.lacking(encoder=True, parsers=True)
 
 
 @register.simple_tag

@@ -1,9 +1,11 @@
 """Running discovery over a stored corpus, with what the glossary, the model and people say about each pair."""
 
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from django.db import transaction
@@ -11,10 +13,11 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop, ngettext
 
+from annotation import child
 from annotation.models.discovery import RankedTerm, Ranking, WordAlignment
 from annotation.review import blind
 from annotation.suggesters import discovery, termbase
-from annotation.terms import grouping, ranking
+from annotation.terms import grouping, in_child, ranking
 from mcgnn.core import pairs as core
 from mcgnn.core.alignment import Alignment
 from mcgnn.core.pairs import Side, Span, State
@@ -35,7 +38,9 @@ from termbank.models import Corpus, Pair, Suggestion
 from termbank.suggestions import table
 from termbank.suggestions.ranking import REVIEWED
 
+READING = gettext_noop("Reading the pairs")
 STAGE = gettext_noop("Finding terms")
+FEW = 1000  # pairs, whose terms are found in a few seconds
 SAMPLE = 60  # of the pairs that hold a typed term
 CONTEXT = 200  # other pairs, from which the words around it are learnt
 
@@ -47,7 +52,8 @@ def run_ranking(run: Run, corpus_id: int) -> Outcome:
         return Outcome(_("The corpus was deleted."))
     made = Ranking(corpus=corpus, basis=ranking.basis(corpus), blind=ranking.blind_rule(corpus))
     termbase.catch_up(run.progress)
-    terms = _rows(listing.discover(passages(_ids(readable(corpus)), run.progress)))
+    terms = _rows(_discover(_ids(readable(corpus)), run))
+    run.check()
     made.save()
     for step in in_turns(terms, run.progress, gettext_noop("Storing the list")):
         with transaction.atomic():
@@ -65,6 +71,16 @@ def run_ranking(run: Run, corpus_id: int) -> Outcome:
     discovery.suggest(Pair.objects.filter(corpus=corpus), terms, run.progress)
     message = ngettext("%(count)d term pair is on the list.", "%(count)d term pairs are on the list.", len(terms))
     return Outcome(message % {"count": len(terms)}, {"terms": len(terms)})
+
+
+def _discover(pair_ids: Sequence[int], run: Run) -> list[listing.Term]:
+    """A large corpus in a child: here it would slow the worker's other jobs, and keep a gigabyte from the training."""
+    if len(pair_ids) <= FEW:
+        return listing.discover(passages(pair_ids, run.progress), lambda _passages: run.check())
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "passages"
+        count = in_child.write(passages(pair_ids, run.progress), path)
+        return child.call(in_child.discover, path, count, STAGE, progress=run.progress, check=run.check)
 
 
 def equivalents_of(corpus: Corpus, side: Side, terms: Sequence[str]) -> dict[str, list[Equivalent]]:
@@ -91,7 +107,7 @@ def readable(corpus: Corpus) -> QuerySet[Pair]:
 def passages(pair_ids: Sequence[int], progress: Progress = silent) -> Iterator[Passage]:
     """Each suggester's proposals are all there, unmerged, so that two which agree both count."""
     for number, chunk in enumerate(chunks(pair_ids, 500)):
-        progress(STAGE, number * 500, len(pair_ids))
+        progress(READING, number * 500, len(pair_ids))
         categories = taxonomy.load()
         aligned = dict(WordAlignment.objects.filter(pair__in=chunk).values_list("pair", "links"))
         proposed: dict[int, list[Sequence[Span]]] = defaultdict(list)

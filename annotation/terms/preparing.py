@@ -49,8 +49,8 @@ class Offer:
 def offer(user: User, *, aligns: bool, translated: bool) -> Offer:
     has_model = bool(preannotation.live_model())
     way = "" if has_model else Way.TRAIN if _may_train(user) else Way.WORDS if translated else ""
-    certain = fetching.missing_for(aligning=aligns, model=has_model)
-    further = fetching.missing_for(words=way == Way.WORDS, model=way == Way.TRAIN)
+    certain = fetching.lacking(aligner=aligns, parsers=has_model)
+    further = fetching.lacking(encoder=bool(way), parsers=way == Way.TRAIN)
     return Offer(way, has_model, certain, [need for need in further if need not in certain])
 
 

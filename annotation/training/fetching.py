@@ -31,11 +31,11 @@ STAGES = (
 )
 
 
-def missing_for(*, aligning: bool = False, words: bool = False, model: bool = False) -> list[downloads.Need]:
-    """What this machine lacks to align sentences, to match their words, or to train and use a model."""
-    encoders = {aligning and encoder_name(), (words or model) and downloads.default_encoder()}
-    lacking = (need for need in downloads.needs() if not need.is_here)
-    return [need for need in lacking if (need.name in encoders if need.purpose == "encoder" else model)]
+def lacking(*, aligner: bool = False, encoder: bool = False, parsers: bool = False) -> list[downloads.Need]:
+    """Those of these that are not on this machine. A trained model holds its encoder, and needs only the parsers."""
+    encoders = {aligner and encoder_name(), encoder and downloads.default_encoder()}
+    absent = (need for need in downloads.needs() if not need.is_here)
+    return [need for need in absent if (need.name in encoders if need.purpose == "encoder" else parsers)]
 
 
 def choose(mirror: sources.Sources, user: User) -> None:

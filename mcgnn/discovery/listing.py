@@ -12,7 +12,7 @@ from mcgnn.discovery import scoring
 from mcgnn.discovery.headwords import headword
 from mcgnn.discovery.linking import Passage
 from mcgnn.discovery.statements import Said
-from mcgnn.discovery.survey import survey
+from mcgnn.discovery.survey import Advance, survey, unwatched
 from mcgnn.discovery.tallies import Couple, Tallies
 from mcgnn.text.languages import ENGLISH
 
@@ -20,6 +20,7 @@ DISCOVERY = "discovery"
 MOST_TERMS = 20_000
 LOWEST_SCORE = 2.5  # below it, hardly a row is a term
 MOST_SPELLINGS = 8
+PASSES = 5  # of about equal length: the survey's four, which it reports, and the ranking
 
 _TELLING = 200  # so many of the best couples tell what field the text is of
 
@@ -53,9 +54,9 @@ class _Scored(NamedTuple):
     one_sided: Side | None = None
 
 
-def discover(passages: Iterable[Passage]) -> list[Term]:
+def discover(passages: Iterable[Passage], advance: Advance = unwatched) -> list[Term]:
     """Best first. Give the passages in reading order."""
-    return ranked(survey(passages))
+    return ranked(survey(passages, advance))
 
 
 def ranked(tallies: Tallies) -> list[Term]:

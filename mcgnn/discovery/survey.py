@@ -1,7 +1,8 @@
 """Reading a corpus and counting. It is read in blocks of a bounded size, so time is linear and memory level."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from mcgnn.core.pairs import SIDES, Side, groups_of
 from mcgnn.discovery import chinese, english, glosses, linking, statements
@@ -13,12 +14,19 @@ from mcgnn.text.languages import CHINESE, ENGLISH, LANGUAGES
 
 BLOCK_CELLS = 4_000_000  # about 5,000 pairs
 
+Advance = Callable[[int], None]  # told how many passages have come through one of the passes
+_T = TypeVar("_T")
 
-def survey(passages: Iterable[Passage]) -> Tallies:
+
+def unwatched(passages: int) -> None:
+    pass
+
+
+def survey(passages: Iterable[Passage], advance: Advance = unwatched) -> Tallies:
     tallies = Tallies()
-    for block in blocks(map(linking.read, passages)):
+    for block in blocks(map(linking.read, _counted(passages, advance))):
         tallies.prune()
-        _read_block(tallies, block)
+        _read_block(tallies, block, advance)
     for (zh, en), couple in tallies.couples.items():
         if couple.glossed is not None:  # in a text with no translation, the gloss holds for every use of the term
             counts = tallies.usages["zh"][zh].count, tallies.usages["en"][en].count
@@ -42,15 +50,24 @@ def blocks(readings: Iterable[Reading]) -> Iterator[list[Reading]]:
         yield block
 
 
-def _read_block(tallies: Tallies, block: Sequence[Reading]) -> None:
+def _counted(items: Iterable[_T], advance: Advance) -> Iterator[_T]:
+    for number, item in enumerate(items, 1):
+        yield item
+        if not number % 100:
+            advance(100)
+
+
+def _read_block(tallies: Tallies, block: Sequence[Reading], advance: Advance) -> None:
     matrices = linking.strengths(block)
+    advance(len(block))
     links = linking.links(block, matrices, "en")
     counts = Counter(phrase.key for reading in block for phrase in reading.zh.phrases)
     nominal = Counter(phrase.key for one in block for phrase in one.zh.phrases if chinese.is_nominal(one.zh, phrase))
     recurring = {key for key, count in nominal.items() if count > 1}
     wanted = recurring | {link.zh.key for found in links for link in found}
     from_chinese = linking.links(block, matrices, "zh", recurring)
-    for reading, matrix, found, guesses in zip(block, matrices, links, from_chinese, strict=True):
+    advance(len(block))
+    for reading, matrix, found, guesses in _counted(zip(block, matrices, links, from_chinese, strict=True), advance):
         for side in SIDES:
             _count_phrases(tallies, reading, side, wanted, [link.on(side) for link in found if link.mutual])
         _count_links(tallies, reading, found)

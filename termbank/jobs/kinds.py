@@ -36,6 +36,7 @@ class Kind:
     title: str
     handler: str
     queue: str = DEFAULT_QUEUE
+    lengthy: bool = False  # a polling worker runs these beside the queue's other jobs, which then need not wait
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,16 @@ import logging
 import os
 import socket
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from django.conf import settings
 from django.db import close_old_connections
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from termbank.jobs import queue, running
+from termbank.jobs import kinds, queue, running
 from termbank.jobs.tick import TICK_SECONDS, Recovery, tick
 from termbank.models import Worker
 
@@ -22,14 +23,13 @@ logger = logging.getLogger(__name__)
 
 
 def work(queues: Sequence[str], stop: threading.Event) -> None:
-    """Run jobs, one thread a queue, until `stop` is set. Running jobs then go back, and the process must exit.
+    """Run jobs, one thread a lane, until `stop` is set. Running jobs then go back, and the process must exit.
 
     With Celery a process serves one queue.
     """
     name = f"{socket.gethostname()}:{os.getpid()}"
-    take = import_string("termbank.jobs.consuming.consume") if settings.REDIS_URL else _run_next
-    for lane in queues:
-        threading.Thread(target=_repeat, args=(partial(take, lane), POLL_SECONDS, stop), daemon=True).start()
+    for take in _lanes(queues):
+        threading.Thread(target=_repeat, args=(take, POLL_SECONDS, stop), daemon=True).start()
     if not settings.REDIS_URL:
         threading.Thread(target=_repeat, args=(tick, TICK_SECONDS, stop), daemon=True).start()
     recover = Recovery()
@@ -56,8 +56,19 @@ def beat(stop: threading.Event) -> None:
     _repeat(step, TICK_SECONDS, stop)
 
 
-def _run_next(lane: str) -> bool:
-    job = queue.ready().filter(queue=lane).first()
+def _lanes(queues: Sequence[str]) -> Iterator[Callable[[], bool]]:
+    for name in queues:
+        if settings.REDIS_URL:
+            yield partial(import_string("termbank.jobs.consuming.consume"), name)
+            continue
+        lengthy = [kind.name for kind in kinds.declared() if kind.queue == name and kind.lengthy]
+        yield partial(_run_next, Q(queue=name) & ~Q(kind__in=lengthy))
+        if lengthy:
+            yield partial(_run_next, Q(queue=name, kind__in=lengthy))
+
+
+def _run_next(lane: Q) -> bool:
+    job = queue.ready().filter(lane).first()
     return job is not None and running.run_job(job.pk)
 
 

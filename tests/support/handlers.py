@@ -14,6 +14,7 @@ from termbank.jobs.kinds import GPU_QUEUE, Kind, Outcome
 NOTE = Kind("note", "Note", f"{__name__}.note")
 HOLD = Kind("hold", "Hold", f"{__name__}.hold")
 HOLD_GPU = Kind("hold_gpu", "Hold", f"{__name__}.hold", GPU_QUEUE)
+HOLD_LONG = Kind("hold_long", "Hold", f"{__name__}.hold", lengthy=True)
 FAIL = Kind("fail", "Fail", f"{__name__}.fail")
 TRAIN = Kind("train", "Train", f"{__name__}.train", GPU_QUEUE)
 

@@ -8,12 +8,13 @@ from django.core.management import call_command
 from annotation.models import BlindPolicy
 from annotation.models.discovery import RankedTerm, Ranking, WordAlignment
 from annotation.review import blind
-from annotation.terms import ranking
+from annotation.terms import discovering, ranking
 from mcgnn.core import pairs as core
 from mcgnn.core.errors import UserError
 from termbank import suggestions
 from termbank.corpus.importing import undo
 from termbank.jobs import queue
+from termbank.jobs.running import run_job
 from termbank.models import Import, Job, Pair
 from tests.support.beekeeping import TERMS, book
 from tests.support.corpora import exported, labelled, make_corpus, run_jobs
@@ -45,6 +46,16 @@ def test_an_import_makes_one_list_of_discovered_and_known_terms():
     first = Pair.objects.order_by("position").first()
     assert terms["摇蜜机", "honey extractor"].evidence == [{"kind": "gloss", "pair": first.pk, "section": "7.1"}]
     assert ranking.catch_up(corpus) is None
+
+
+def test_a_large_corpus_gets_the_same_list_from_a_child_process(monkeypatch):
+    corpus = make_corpus([GLOSSED, GRAMMAR, *book(200)])
+    here = [(*names, term.score, term.evidence) for names, term in listed(corpus).items()]
+    monkeypatch.setattr(discovering, "FEW", 0)
+    reports = []
+    run_job(ranking.request(corpus).pk, lambda stage, *done: stage == discovering.STAGE and reports.append(done))
+    assert [(*names, term.score, term.evidence) for names, term in listed(corpus).items()] == here
+    assert reports == sorted(reports) and reports[-1] == (804, 1010)
 
 
 def test_the_list_follows_another_import_and_its_undoing(administrator):

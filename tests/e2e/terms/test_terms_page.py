@@ -2,7 +2,8 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from annotation.terms import ranking
+from annotation.models.preparation import Preparation
+from annotation.terms import ranking, rows
 from termbank.concepts import glossary, storage
 from termbank.models import Job, Role
 from tests.support.ranked import listed, rank
@@ -178,3 +179,32 @@ def test_a_list_that_is_renewed_waits_for_an_editor_who_is_at_work(visit, chen):
     expect(desk.page.locator(".term-notices")).to_contain_text("has been renewed")
     expect(desk.page.locator(".job")).to_have_count(0)
     desk.shows("语法功能的 / grammatical function type")
+
+
+def test_after_an_import_the_first_list_fills_the_page_and_the_better_one_moves_no_row(visit, chen, monkeypatch):
+    monkeypatch.setattr(rows, "PAGE", 2)
+    rank(chen.corpus)
+    done = Job.objects.create(title="Import", status="succeeded")
+    last = Job.objects.create(title="Import", status="running", stage="Training", done=1, total=4, seconds_left=90)
+    Preparation.objects.create(corpus=chen.corpus, importing=done, listing=done, reading=done, relisting=last)
+    desk = Desk(visit(chen.user, reverse("terms", args=[chen.corpus.pk])))
+    expect(desk.page.locator(".job")).to_contain_text("25% · 0:01:30 left")
+    desk.press("ArrowDown")
+    rank(chen.corpus, *RANKED)
+    desk.shows("动词短语 / verb phrase")
+    expect(desk.lines).to_have_count(4)
+    desk.press("x", "ArrowDown")
+    desk.saved()
+    before, place = desk.lines.all_inner_texts(), desk.lines.first.bounding_box()
+
+    rank(chen.corpus, ("名字", "name", 1), *reversed(RANKED))
+    Preparation.objects.update(finished=True)
+    expect(desk.page.get_by_role("link", name="Show the new list")).to_be_visible()
+    expect(desk.lines.last).to_contain_text("名字")
+    assert (desk.lines.all_inner_texts()[:-1], desk.lines.first.bounding_box()) == (before, place)
+    desk.press("Enter")
+    desk.saved()
+    assert entries(chen) == [("声母", "initial")]
+    desk.page.get_by_role("link", name="Show the new list").click()
+    desk.shows("名字 / name")
+    expect(desk.page.locator(".term-list")).not_to_contain_text("声母")

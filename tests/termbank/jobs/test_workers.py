@@ -12,7 +12,7 @@ from termbank.jobs import broker, queue
 from termbank.jobs.tick import last_tick
 from termbank.models import Job, Worker
 from termbank.site.celery import app
-from tests.support.handlers import HOLD, HOLD_GPU, NOTE, TRAIN, runs
+from tests.support.handlers import HOLD, HOLD_GPU, HOLD_LONG, NOTE, TRAIN, runs
 from tests.support.processes import ROOT, Installation, database_url_of_tests
 from tests.support.servers import until
 
@@ -49,13 +49,15 @@ def reaches(job, status):
     return until(lambda: Job.objects.filter(pk=job.pk, status=status).first())
 
 
-def test_model_work_has_its_own_lane_and_a_stopped_worker_hands_its_job_back(either, start, tmp_path):
+def test_long_work_has_lanes_of_its_own_and_a_stopped_worker_hands_its_job_back(either, start, tmp_path, settings):
     worker = start("worker")
     for number in (1, 2):
         trained = reaches(queue.enqueue(TRAIN, {"number": number}), "succeeded")
     assert trained.result == {"kept": [1, 2], "child": 0}
     training = queue.enqueue(HOLD_GPU, {"path": str(tmp_path / "training")})
     until(lambda: runs(tmp_path / "training"))
+    if not settings.REDIS_URL:
+        reaches(queue.enqueue(HOLD_LONG, {"path": str(tmp_path / "ranking")}), "running")
     reaches(queue.enqueue(NOTE, {"path": str(tmp_path / "import")}), "succeeded")
     worker.terminate()
     assert worker.wait(60) == 0
