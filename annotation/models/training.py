@@ -33,6 +33,7 @@ class ModelVersion(models.Model):
 
     fingerprint = models.CharField(max_length=64, blank=True, help_text="Of its data and configuration.")
     last_revision = models.BigIntegerField(default=0, help_text="The newest revision when its data was taken.")
+    last_decision = models.BigIntegerField(default=0, db_default=0, help_text="And the newest decision on a term.")
     data = models.JSONField(default=dict, help_text="How many pairs and glossary entries it had.")
     config = models.JSONField(default=dict)
     training = models.JSONField(default=dict, help_text="The training report: device and learning curve.")
@@ -68,7 +69,7 @@ class Schedule(models.Model):
     frequency = models.CharField(_("Retrain"), max_length=8, choices=Frequency, default=Frequency.NEVER)
     weekday = models.PositiveSmallIntegerField(_("Day, if weekly"), default=5)
     at = models.TimeField(_("Time"), default=time(2))
-    minimum = models.PositiveIntegerField(_("Only after this many newly reviewed pairs"), default=100)
+    minimum = models.PositiveIntegerField(_("Only after this many new reviews and decisions"), default=100)
     next_run = models.DateTimeField(null=True, editable=False)
 
     def __str__(self) -> str:

@@ -6,7 +6,7 @@ many, the whole termbase is compiled once. Either way a change shows at once, in
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db.models import QuerySet
@@ -30,7 +30,7 @@ from termbank.keys import lead_of, leads_in, term_key
 from termbank.models import ChangedTerm, Concept, Pair, Term
 from termbank.suggestions import ranking, storing
 
-__all__ = ["Counterpart", "counterparts", "entries", "propose", "refresh_all", "starter_enabled"]
+__all__ = ["Counterpart", "counterparts", "entries", "entries_of", "propose", "refresh_all", "starter_enabled"]
 
 STAGE = gettext_noop("Looking up terms")
 
@@ -54,6 +54,17 @@ def entries(without: QuerySet[Concept] | None = None) -> list[Entry]:
         Entry(entry.zh, entry.en, categories.get(entry.category, entry.category), entry.everyday)
         for entry in (*approved, *proposed, *(starter.entries() if starter_enabled() else ()))
         if entry not in overruled
+    ]
+
+
+def entries_of(concepts: QuerySet[Concept]) -> list[Entry]:
+    """Of these concepts, the ones that are suggested: neither obsolete nor of a category that is no longer in use."""
+    categories = _category_map()
+    approved, proposed, _obsolete = _read(_columns(Term.objects.filter(concept__in=concepts)).iterator())
+    return [
+        replace(entry, category=categories.get(entry.category, ""))
+        for entry in (*approved, *proposed)
+        if categories.get(entry.category) or not entry.category
     ]
 
 

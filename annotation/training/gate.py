@@ -7,6 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from annotation.models import ModelVersion
+from annotation.training.term_scores import TermScores
 from mcgnn.core.metrics import Counts, paired_bootstrap, score, score_pair
 from mcgnn.core.pairs import Pair
 
@@ -41,6 +42,10 @@ class Row:
         return (self.candidate.f1 if self.candidate else 1.0) - (self.rival.f1 if self.rival else 1.0)
 
     @property
+    def clearly_behind(self) -> bool:
+        return bool(self.candidate and self.rival and self.candidate.high < self.rival.f1)
+
+    @property
     def collapsed(self) -> bool:
         return bool(self.category and self.rival and self.spans >= WELL_REPRESENTED and self.gain < -COLLAPSE)
 
@@ -52,6 +57,7 @@ class Evaluation:
     blind: bool
     rows: Sequence[Row]  # the first covers all categories
     f1: Mapping[str, float | None]  # the candidate's, on zh, en and link
+    terms: TermScores | None = None  # where pairs are scarce and decisions are not
 
     @staticmethod
     def stored(value: Mapping[str, Any]) -> "Evaluation":
@@ -59,7 +65,8 @@ class Evaluation:
             Row(row["category"], row["spans"], *(row[m] and Estimate(**row[m]) for m in ("candidate", "rival")))
             for row in value["rows"]
         ]
-        return Evaluation(value["pairs"], value["scarce"], value["blind"], rows, value["f1"])
+        terms = TermScores.stored(value["terms"]) if value.get("terms") else None
+        return Evaluation(value["pairs"], value["scarce"], value["blind"], rows, value["f1"], terms)
 
 
 def evaluate(
@@ -82,6 +89,10 @@ def decide(evaluation: Evaluation, *, has_rival: bool) -> ModelVersion.Verdict:
     gain = evaluation.rows[0].gain
     if not has_rival:
         return Verdict.FIRST
+    if terms := evaluation.terms:
+        # The live model proposed many of these terms and so has a head start: only a clear loss counts.
+        is_worse = terms.floods or terms.worse or evaluation.rows[0].clearly_behind
+        return Verdict.WORSE if is_worse else Verdict.NOT_WORSE
     if not evaluation.pairs:
         return Verdict.UNTESTED
     if evaluation.scarce:
@@ -93,11 +104,13 @@ def decide(evaluation: Evaluation, *, has_rival: bool) -> ModelVersion.Verdict:
 
 def reason(version: ModelVersion) -> str:
     evaluation = Evaluation.stored(version.evaluation)
-    overall = evaluation.rows[0]
+    overall, terms = evaluation.rows[0], evaluation.terms
+    if terms and version.verdict != Verdict.FIRST and (version.passed or terms.floods or terms.worse):
+        return _reason_by_terms(terms, version)
     few = _("With fewer than %(enough)d test pairs, this is only a rough guide.")
     sentences = {
         Verdict.FIRST: _("Accepted: the first model always goes live."),
-        Verdict.UNTESTED: _("Accepted untested: no reviewed test pair exists yet to compare it on."),
+        Verdict.UNTESTED: _("Accepted untested: there are no reviewed test pairs yet, and too few decided terms."),
         Verdict.BETTER: _("Accepted: it scores %(new)s against %(old)s for model %(rival)s, on %(pairs)d pairs."),
         Verdict.NOT_WORSE: _(
             "Accepted as no worse: it scores %(new)s against %(old)s for model %(rival)s, on %(pairs)d pairs."
@@ -121,6 +134,16 @@ def reason(version: ModelVersion) -> str:
         "enough": ENOUGH_PAIRS,
         "categories": ", ".join(row.category for row in evaluation.rows if row.collapsed),
     }
+
+
+def _reason_by_terms(terms: TermScores, version: ModelVersion) -> str:
+    if terms.floods:
+        text = _("Refused: it marks far more of the text than model %(rival)s does, and more than terms can fill.")
+    elif terms.worse:
+        text = _("Refused as worse: on decisions that neither was told of, it is clearly behind model %(rival)s.")
+    else:
+        text = _("Accepted: on decisions that neither was told of, it is not clearly behind model %(rival)s.")
+    return text % {"rival": version.rival_id}
 
 
 def _percent(estimate: Estimate | None) -> str:

@@ -15,7 +15,8 @@ from annotation import child
 from annotation.models import ModelVersion
 from annotation.suggesters import model_files, neural, preannotation
 from annotation.training import datasets, gate, in_child, retraining, versions
-from annotation.training.datasets import Snapshot
+from annotation.training.holding import current_spans
+from annotation.training.snapshots import Snapshot
 from mcgnn import devices
 from mcgnn.config import Config, preset
 from mcgnn.core.pairs import Pair
@@ -33,7 +34,8 @@ def retrain(run: Run) -> Outcome:
     run.progress(gettext_noop("Collecting the reviewed pairs"), 0, 0)
     work = _work_folder(run)
     if not Snapshot.read(work):  # after a kill the same data is used again, so that training can resume
-        datasets.take_snapshot().write(work)
+        live = preannotation.live_model()
+        datasets.take_snapshot(Snapshot.read(model_files.local_folder(live)) if live else None).write(work)
     data = Snapshot.read(work)
     assert data
     config = preset()
@@ -52,6 +54,7 @@ def retrain(run: Run) -> Outcome:
     candidate = ModelVersion(
         fingerprint=fingerprint,
         last_revision=data.last_revision,
+        last_decision=data.last_decision,
         data=data.counts,
         config=asdict(config),
         training=report,
@@ -76,26 +79,19 @@ def _settled(twins: QuerySet[ModelVersion], data: Snapshot) -> Outcome | None:
     if replaced := twins.filter(has_been_live=True).last():
         message = _("Nothing was trained: %(model)s had exactly this data, and %(live)s was chosen in its place.")
         return Outcome(message % {"model": replaced, "live": live})
-    if refused := twins.filter(last_revision=data.last_revision, rival=live).last():
+    if refused := twins.filter(last_revision=data.last_revision, last_decision=data.last_decision, rival=live).last():
         message = _("Nothing was trained: %(model)s had exactly this data.") % {"model": refused}
         return Outcome(f"{message} {gate.reason(refused)}", {"model": refused.pk})
     return None
 
 
 def _train(run: Run, data: Snapshot, config: Config, folder: Path) -> dict[str, Any]:
-    run.log(_("Training on %(reviewed)d reviewed and %(starter)d starter pairs; %(dev)d dev pairs.") % data.counts)
+    plan = _("Training on %(reviewed)d reviewed, %(partial)d partly known and %(starter)d starter pairs.")
+    run.log(plan % data.counts)
     if problem := devices.gpu_problem():
         run.log(problem)
     neural.unload()
-    arguments = (
-        data.train[data.starter_pairs :],
-        data.train[: data.starter_pairs],
-        data.dev,
-        folder,
-        config,
-        data.labels,
-        data.glossary,
-    )
+    arguments = (data.own, data.starter, data.dev, folder, config, data.labels, data.glossary)
     report = child.call(in_child.train_model, *arguments, progress=run.progress, check=run.check)
     run.log(_("Device: %(device)s") % report)
     data.write(folder)
@@ -105,15 +101,15 @@ def _train(run: Run, data: Snapshot, config: Config, folder: Path) -> dict[str, 
 def _judge(run: Run, candidate: ModelVersion, folder: Path) -> Outcome:
     rival = preannotation.live_model()
     folders = [folder, model_files.local_folder(rival)] if rival else [folder]
-    exam = datasets.take_exam(map(Snapshot.read, folders))
+    exam = datasets.take_exam(list(map(Snapshot.read, folders)))
     stage = gettext_noop("Comparing with the live model")
     answers: list[list[Pair]] = [[] for _folder in folders]
-    if exam.pairs or candidate.uploaded:  # an upload must prove that it loads
-        arguments = (folders, exam.pairs, exam.glossary, stage)
+    if exam.texts or candidate.uploaded:  # an upload must prove that it loads
+        arguments = (folders, exam.texts, exam.glossary, stage)
         answers = child.call(in_child.predict_with_each, *arguments, progress=run.progress, check=run.check)
     categories = taxonomy.load()
-    new, *old = ([p.with_spans(datasets.current_spans(p.spans, categories)) for p in each] for each in answers)
-    evaluation = gate.evaluate(exam.pairs, new, old[0] if old else None, scarce=exam.scarce, blind=exam.blind)
+    new, *old = ([p.with_spans(current_spans(p.spans, categories)) for p in each] for each in answers)
+    evaluation = exam.evaluate(new, old[0] if old else None)
     candidate.rival, candidate.evaluation = rival, asdict(evaluation)
     candidate.verdict = gate.decide(evaluation, has_rival=rival is not None)
 

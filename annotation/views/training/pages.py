@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.models import ModelVersion, Schedule
 from annotation.suggesters import model_files, preannotation
-from annotation.training import gate, retraining, versions
+from annotation.training import gate, news, retraining, versions
 from annotation.views.training import charts
 from mcgnn.core.errors import UserError
 from termbank.jobs import queue
@@ -56,7 +56,7 @@ def page(request: HttpRequest) -> HttpResponse:
         "cards": [_card(version, names) for version in shown],
         "live": preannotation.live_model(),
         **_jobs(),
-        "newly_reviewed": retraining.newly_reviewed(),
+        "news": news.count(),
         "form": form,
     }
     return render(request, "training/page.html", context)

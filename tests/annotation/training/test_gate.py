@@ -1,9 +1,11 @@
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import pytest
 
 from annotation.models import ModelVersion
 from annotation.training import gate
+from annotation.training.datasets import Exam
+from annotation.training.term_scores import Question
 from tests.support.corpora import labelled
 
 Verdict = ModelVersion.Verdict
@@ -50,3 +52,42 @@ def test_each_verdict_and_its_reason(syntax, sound, candidate, rival, verdict, s
 def test_intervals_hold_the_score_and_narrow_with_more_pairs():
     few, many = (judge(n, 0, (n // 2, 0), None)[0].rows[0].candidate for n in (20, 320))
     assert few.low < many.low < many.f1 == pytest.approx(2 / 3) and many.f1 < many.high < few.high
+
+
+ZH, EN = "反切的例子在这本书的第一章里", "An example of fanqie is in the first chapter of this book"
+NOTHING = labelled(ZH, EN)
+RIGHT = labelled(ZH, EN, ("反切", "fanqie", "Pho"))
+UNLINKED = labelled(ZH, EN, ("反切", "", "Pho"), ("", "fanqie", "Pho"))
+EAGER = labelled(ZH, EN, ("反切", "fanqie", "Pho"), ("例子", "example", "Pho"))
+EVERYTHING = labelled(ZH, EN, ("反切", "fanqie", "Pho"), ("这本书的第一章", "the first chapter of this book", "Pho"))
+ACCEPTED = Question(True, [("zh", "反切"), ("en", "fanqie")], [RIGHT])
+REJECTED = Question(False, [("zh", "例子")], [replace(NOTHING, rejected=(("zh", 3, 5),))])
+
+
+def ask(candidate, rival, pairs=()):
+    """Ten accepted terms and ten rejected ones, after the test pairs."""
+    evaluation = Exam(pairs, [], True, False, [ACCEPTED] * 10 + [REJECTED] * 10).evaluate(candidate, rival)
+    verdict = gate.decide(evaluation, has_rival=True)
+    return ModelVersion(verdict=verdict, evaluation=asdict(evaluation), rival_id=1)
+
+
+@pytest.mark.parametrize(
+    ("candidate", "rival", "verdict", "says"),
+    [
+        ([RIGHT] * 20, [EAGER] * 20, Verdict.NOT_WORSE, "not clearly behind model 1"),
+        ([NOTHING] + [RIGHT] * 19, [RIGHT] * 20, Verdict.NOT_WORSE, "not clearly behind"),
+        ([EAGER] * 20, [RIGHT] * 20, Verdict.WORSE, "is clearly behind"),
+        ([UNLINKED] * 20, [RIGHT] * 20, Verdict.WORSE, "is clearly behind"),
+        ([NOTHING] * 20, [EAGER] * 20, Verdict.WORSE, "is clearly behind"),
+        ([EVERYTHING] * 20, [NOTHING] * 20, Verdict.WORSE, "marks far more of the text"),
+    ],
+)
+def test_without_test_pairs_decisions_judge_and_neither_marking_all_nor_nothing_wins(candidate, rival, verdict, says):
+    version = ask(candidate, rival)
+    assert version.verdict == verdict and says in gate.reason(version)
+
+
+@pytest.mark.parametrize(("right", "says"), [(9, "Accepted: on decisions"), (3, "Refused as worse: it scores 46.2")])
+def test_beside_decisions_a_few_test_pairs_refuse_only_a_clear_loss(right, says):
+    pairs = [SYNTAX] * 10
+    assert says in gate.reason(ask([*finding(pairs, right, 0), *[RIGHT] * 20], pairs + [RIGHT] * 20, pairs))

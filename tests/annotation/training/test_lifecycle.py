@@ -4,27 +4,32 @@ import io
 import json
 import multiprocessing
 import random
+import shutil
 import time
 import zipfile
+from collections import Counter
 from dataclasses import replace
 
 import pytest
 from django.core.files.base import ContentFile
 from django.core.management import call_command
 
+from annotation import child
 from annotation.models import ModelVersion, SuggestionChunk
 from annotation.suggesters import neural, preannotation
-from annotation.training import gate, retraining, versions
+from annotation.training import gate, in_child, questions, retraining, versions
 from mcgnn.core import pairs as core
 from mcgnn.core.errors import UserError
 from termbank.annotations import Annotation
 from termbank.corpus import revisions
 from termbank.jobs import queue
 from termbank.jobs.running import run_job
-from termbank.models import Concept, Job, Pair, Revision, Split, Suggestion, Termbase, Worker
+from termbank.models import Concept, Job, Pair, Revision, Role, Split, Suggestion, Termbase, Worker
 from termbank.taxonomy import editing as categories
 from termbank.taxonomy import merging
+from tests.support import ranked
 from tests.support.corpora import exported, labelled, make_corpus, run_jobs
+from tests.support.reviewing import Person, plain_corpus
 
 TERMS = [
     ("主语", "subject", "Syn"),
@@ -42,6 +47,28 @@ def sentences(numbers):
         term, (zh, en) = TERMS[n % 5], FRAMES[n % 2]
         pairs.append(labelled(zh.format(term[0], n=n), en.format(term[1], n=n), term, id=f"p{n}"))
     return pairs
+
+
+@pytest.fixture(scope="session")
+def trained():
+    return {}
+
+
+@pytest.fixture
+def quick(monkeypatch, trained, tmp_path_factory):
+    """The same work without the child, which is slow to start, and with the same data trained once for all tests."""
+
+    def call(function, *arguments, progress, check):
+        if function is not in_child.train_model:
+            return function(*arguments, progress)
+        *data, folder = arguments[:4]
+        if (key := repr((data, arguments[4:]))) not in trained:
+            kept = tmp_path_factory.mktemp("trained") / "model"
+            trained[key] = kept, function(*data, kept, *arguments[4:], progress)
+        shutil.copytree(trained[key][0], folder)
+        return trained[key][1]
+
+    monkeypatch.setattr(child, "call", call)
 
 
 @pytest.fixture
@@ -77,7 +104,7 @@ def scramble_training_labels():
         revisions.save(pair.pk, annotation, base=pair.revision_id, change=revisions.new_change(None))
 
 
-def test_a_scrambled_model_is_refused_and_versions_can_be_swapped(book, client, administrator, settings):
+def test_a_scrambled_model_is_refused_and_versions_can_be_swapped(book, quick, client, administrator, settings):
     history = Revision.objects.count()
     assert "first model always goes live" in retrain()
     good = preannotation.live_model()
@@ -130,9 +157,9 @@ def test_a_scrambled_model_is_refused_and_versions_can_be_swapped(book, client, 
     assert stored == {str(good.folder), str(copy.folder)}
 
 
-def test_a_better_second_model_goes_live_and_a_rollback_from_it_stands(book, administrator):
+def test_a_better_second_model_goes_live_and_a_rollback_from_it_stands(book, quick, administrator):
     others = Pair.objects.filter(key__in=[f"p{n}" for n in range(40) if n % 5])
-    others.update(state=core.State.PARTLY_REVIEWED)
+    others.update(state=core.State.UNREVIEWED, aside=True)
     retrain()  # on one term of the five
     first = preannotation.live_model()
     others.update(state=core.State.REVIEWED)
@@ -148,7 +175,31 @@ def test_a_better_second_model_goes_live_and_a_rollback_from_it_stands(book, adm
     assert suggested_by()[-5:] == [first.pk] * 5
 
 
-def test_a_models_suggestions_follow_a_change_of_categories(book, administrator):
+def test_a_model_learns_from_decisions_alone_and_is_judged_by_those_kept_from_it(
+    transactional_db, tiny, quick, monkeypatch
+):
+    monkeypatch.setattr(questions, "SHARE", 0.5)
+    monkeypatch.setattr(questions, "FEWEST", 1)
+    editor = Person("eve", plain_corpus(*((pair.zh, pair.en) for pair in sentences(range(40)))), Role.CURATOR)
+    Pair.objects.update(split=Split.TRAIN)
+    for zh, en, category in TERMS:
+        ranked.decide(editor, "accept", zh, en, category=category)
+    retrain()
+    model = preannotation.live_model()
+    terms = gate.Evaluation.stored(model.evaluation).terms
+    assert (model.data["reviewed"], model.data["partial"]) == (0, 4 * (5 - terms.accepted))
+    proposed = Suggestion.objects.filter(suggester="model").values_list("terms", flat=True)
+    found = Counter(term["text"] for each in proposed for term in each if term["align_id"])
+    assert sum(found[zh] == 8 for zh, _en, _category in TERMS) >= 5 - terms.accepted
+    assert "exactly this data" in retrain()
+
+    editor.user.is_superuser = True
+    editor.user.save()
+    page = editor.client.get("/models/").text
+    assert f"{terms.candidate.found} / {terms.to_find}" in page and "pairs that hold your decisions" in page
+
+
+def test_a_models_suggestions_follow_a_change_of_categories(book, quick, administrator):
     def suggested():
         return [{span.category for span in pair.spans} for pair in exported(book)[75:80]]
 
@@ -210,7 +261,7 @@ def test_a_missing_parser_fails_the_job_with_what_to_do(book, monkeypatch, tmp_p
 
 
 @pytest.mark.parametrize("content", [b"not a zip", None])
-def test_an_upload_that_is_no_model_is_refused(transactional_db, administrator, content):
+def test_an_upload_that_is_no_model_is_refused(transactional_db, quick, administrator, content):
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as writer:
         writer.writestr("notes/readme.txt", "hello")

@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 
 from annotation.models import ModelVersion, Schedule
-from annotation.training import retraining
+from annotation.training import news, retraining
 from termbank import signals
 from termbank.models import Job, Revision
 from tests.support.corpora import hard_text, make_corpus
@@ -52,7 +52,7 @@ def test_runs_missed_during_a_sleep_happen_once(reviewed):
 def test_too_few_newly_reviewed_pairs_start_nothing(reviewed):
     assert not overdue(minimum=12)
     ModelVersion.objects.create(last_revision=Revision.objects.latest("pk").pk - 3)
-    assert retraining.newly_reviewed() == 3
+    assert news.count() == 3
     assert not overdue(minimum=4)
 
 

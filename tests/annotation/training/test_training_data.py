@@ -1,9 +1,11 @@
+import json
 from dataclasses import replace
 
 import pytest
 
-from annotation.training import datasets
-from annotation.training.datasets import Snapshot
+from annotation.repair import repairing
+from annotation.training import datasets, holding
+from annotation.training.snapshots import Snapshot
 from mcgnn.core.errors import UserError
 from mcgnn.core.pairs import State
 from termbank import starter
@@ -18,7 +20,10 @@ pytestmark = pytest.mark.django_db
 
 
 def place(split, count, term=("主语", "subject", "Syn"), **options):
-    pairs = [labelled(f"{term[0]}{split}{n}", f"{term[1]} {n}", term, id=f"{split}{term[1]}{n}") for n in range(count)]
+    pairs = [
+        labelled(f"{term[0]}{split}{n}", f"{term[1]} {n}", term, id=f"{split}{term[1]}{n}", document="one")
+        for n in range(count)
+    ]
     make_corpus(pairs, **{"reviewed": True, **options})
     Pair.objects.filter(key__in=[pair.id for pair in pairs]).update(split=split)
     return pairs
@@ -35,22 +40,23 @@ def no_starter():
 
 def test_an_empty_home_trains_on_the_starter_pairs():
     data = datasets.take_snapshot()
-    assert (ids(data.train), data.dev) == (ids(starter.pairs()), [])
+    assert (ids(data.train), data.dev) == (ids(starter.training_pairs()), [])
 
 
 def test_without_the_starter_an_empty_home_says_what_to_do(no_starter):
-    with pytest.raises(UserError, match="Review some pairs"):
+    with pytest.raises(UserError, match="Accept some terms or review some pairs"):
         datasets.take_snapshot()
 
 
-def test_only_fully_reviewed_train_pairs_train_and_a_save_is_used_next_time(no_starter, administrator):
+def test_reviewed_and_partly_reviewed_pairs_train_and_a_save_is_used_next_time(no_starter, administrator):
     train, dev, _test = place(Split.TRAIN, 2), place(Split.DEV, 1), place(Split.TEST, 1)
     waiting = place(Split.TRAIN, 3, ("宾语", "object", "Syn"), reviewed=False)
     for record, state in zip(waiting, (State.REVIEWED, State.PARTLY_REVIEWED), strict=False):
         pair = Pair.objects.get(key=record.id)
         revisions.save(pair.pk, Annotation(record.spans, state), base=None, change=revisions.new_change(administrator))
     data = datasets.take_snapshot()
-    assert (data.train, data.dev) == ([*train, waiting[0]], dev)
+    assert data.train == [*train, *dev, waiting[0], replace(waiting[1], state=State.PARTLY_REVIEWED)]
+    assert data.counts == {"reviewed": 4, "partial": 1, "starter": 0, "dev": 0, "glossary": 0}
     assert data.glossary == []
 
 
@@ -70,10 +76,20 @@ def test_training_takes_the_labels_of_todays_taxonomy():
 
 
 def test_a_snapshot_reads_back_the_same(tmp_path):
-    place(Split.DEV, 2)
-    data = datasets.take_snapshot()
+    whole = labelled("主语在前", "The subject is first", ("主语", "subject", "Syn"), id="a", document="one")
+    partial = replace(labelled("主语在前", "The subject", ("主语", "", "")), state=State.PARTLY_REVIEWED)
+    data = Snapshot(
+        [whole, replace(partial, rejected=(("zh", 2, 4),))], [whole], ["Syn"], starter.entries()[:2], 1, 7, 3, "x"
+    )
     data.write(tmp_path)
-    assert Snapshot.read(tmp_path) == data
+    assert Snapshot.read(tmp_path) == replace(data, glossary=list(data.glossary))
+
+
+def test_a_snapshot_from_before_decisions_trained_still_reads(tmp_path):
+    pair = {"id": "a", "zh": "主语", "en": "subject", "terms": []}
+    stored = {"train": [pair], "dev": [], "labels": ["Syn"], "glossary": [], "starter_pairs": 0, "last_revision": 4}
+    (tmp_path / "snapshot.json").write_text(json.dumps(stored))
+    assert Snapshot.read(tmp_path) == Snapshot([labelled("主语", "subject", id="a")], [], ["Syn"], [], 0, 4)
 
 
 def test_the_exam_prefers_blind_pairs_then_test_pairs_and_never_takes_dev_pairs(no_starter):
@@ -90,22 +106,75 @@ def test_the_exam_prefers_blind_pairs_then_test_pairs_and_never_takes_dev_pairs(
 
 def test_the_exam_holds_no_sentence_that_a_model_trained_on_and_hides_its_own_terms(no_starter):
     place(Split.TRAIN, 1)
-    test = place(Split.TEST, 32, ("反切", "fanqie", "Pho"))
-    elsewhere = Snapshot(test[:1], test[1:2], [], [], 0, 0)
+    seen, test = place(Split.TEST, 2), place(Split.TEST, 30, ("反切", "fanqie", "Pho"))
+    elsewhere = Snapshot(seen[:1], seen[1:], [], [], 0, 0)
     exam = datasets.take_exam([None, elsewhere])
-    assert exam.pairs == test[2:]
+    assert exam.pairs == test
     assert [entry.zh for entry in exam.glossary] == [("主语",)]
 
 
-@pytest.mark.parametrize("split", [Split.DEV, Split.TEST])
-def test_approving_a_concept_known_only_from_evaluation_pairs_keeps_it_hidden(no_starter, split):
+def test_approving_a_concept_known_only_from_held_back_pairs_keeps_it_hidden(no_starter):
     typed = ConceptRecord(
         (TermRecord("zh", "声母"), TermRecord("en", "initial")), state="approved", categories=("Pho",)
     )
     editing.create(typed, None)
     place(Split.TRAIN, 1)
     for term in [("主语", "subject", "Syn"), ("声母", "initial", "Pho"), ("反切", "fanqie", "Pho")]:
-        place(split, 1, term)
+        place(Split.TEST, 1, term)
     assert editing.set_state(Concept.objects.values_list("pk", flat=True), "approved", None) == 2
     for glossary in (datasets.take_snapshot().glossary, datasets.take_exam([]).glossary):
         assert [entry.zh for entry in glossary] == [("声母",), ("主语",)]
+
+
+def approve_all():
+    editing.set_state(Concept.objects.values_list("pk", flat=True), "approved", None)
+
+
+def test_only_the_newest_test_pairs_are_held_back_and_nothing_of_them_reaches_either_model(no_starter, monkeypatch):
+    monkeypatch.setattr(holding, "MOST_TEST", 3)
+    place(Split.TRAIN, 1)
+    older = place(Split.TEST, 3, ("声母", "initial", "Pho"))
+    live = datasets.take_snapshot()
+    assert datasets.take_exam([live]).pairs == older
+
+    newer = place(Split.TEST, 3, ("反切", "fanqie", "Pho"))
+    make_corpus(newer[:1], "second edition", reviewed=True)
+    Pair.objects.filter(key=newer[0].id).update(split=Split.TEST)
+    approve_all()
+    data = datasets.take_snapshot(live)
+    exam = datasets.take_exam([data, live])
+    assert {pair.zh for pair in exam.pairs} == {pair.zh for pair in newer}
+    assert data.train == [*live.train, *older]
+    assert "反切" not in repr((data, live, exam.glossary)) and not any(pair.spans for pair in exam.texts)
+    assert ("声母",) in [entry.zh for entry in data.glossary]
+
+
+def test_a_pair_that_the_live_model_trained_on_is_never_held_back_even_once_corrected(no_starter, administrator):
+    first, second, third = place(Split.TEST, 3)
+    live = Snapshot([second, third], [], [], [], 0, 0)
+    repairing.correct(administrator, Pair.objects.get(key=third.id), {"zh": f"{third.zh}。", "en": third.en})
+    corrected = Pair.objects.get(zh=f"{third.zh}。")
+    annotation = Annotation(third.spans, State.REVIEWED)
+    revisions.save(corrected.pk, annotation, base=corrected.revision_id, change=revisions.new_change(administrator))
+    Pair.objects.update(split=Split.TEST)
+    assert [pair.zh for pair in datasets.take_snapshot(live).train] == [second.zh, corrected.zh]
+    assert datasets.take_exam([live]).pairs == [first]
+
+
+def test_blind_pairs_are_held_back_before_newer_ones_and_alone_once_they_are_enough(no_starter, monkeypatch):
+    monkeypatch.setattr(holding, "MOST_TEST", 31)
+    blind, newer = place(Split.TEST, 30), place(Split.TEST, 4, ("宾语", "object", "Syn"))
+    Revision.objects.filter(pair__key__in=ids(blind[:29])).update(blind=True)
+    assert datasets.take_snapshot().train == [blind[29], *newer[:2]]
+    Revision.objects.filter(pair__key__in=ids(blind)).update(blind=True)
+    assert datasets.take_snapshot().train == newer
+
+
+def test_a_few_dev_pairs_are_held_back_once_reviewed_pairs_are_many(no_starter, monkeypatch):
+    monkeypatch.setattr(holding, "FEW", 6)
+    monkeypatch.setattr(holding, "MOST_DEV", 2)
+    dev = place(Split.DEV, 5)
+    assert datasets.take_snapshot().train == dev
+    train = place(Split.TRAIN, 1)
+    data = datasets.take_snapshot()
+    assert len(data.dev) == 2 and sorted(ids([*data.train, *data.dev])) == ids([*dev, *train])
