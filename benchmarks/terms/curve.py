@@ -4,11 +4,19 @@
 
 Each point has a home of its own under DIR, with its result.json and predicted.jsonl. A run that was cut off goes on
 after the last command that finished. --rescore suggests and scores again without training.
+
+At the point "decisions" nobody reviews a sentence. It begins with a copy of the starter point's home and imports the
+training text without its labels, and `benchmarks.terms.editor` decides the best rows of the Terms page. The dev text is
+scored before and after the retraining, and is deleted in between so that it cannot train. To count the gestures of
+reviewing 200 pairs with the same first model's help:
+
+    python -m benchmarks.review.gestures TRAIN.jsonl --limit 200 --suggestions DIR/decisions/offered.jsonl
 """
 
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -24,9 +32,21 @@ MANAGE = Path(__file__).parents[2] / "manage.py"
 POINTS: dict[str, tuple[bool, int | None]] = {
     "glossary": (False, 0),
     "starter": (True, 0),
+    "decisions": (True, 0),
     "200": (True, 200),
     "all": (True, None),
 }
+ROWS = 300  # of the Terms page
+
+_DECIDE = """
+import dataclasses, json
+from pathlib import Path
+from benchmarks.terms import curve, editor
+from termbank.models import Corpus, User
+user, _ = User.objects.get_or_create(username="editor", is_superuser=True)
+effort = editor.Editor(curve.read(Path({labels!r})), Corpus.objects.get(name="book"), user).decide({rows})
+print(json.dumps(dataclasses.asdict(effort)))
+"""
 
 
 def read(path: Path) -> list[Pair]:
@@ -37,6 +57,18 @@ def read(path: Path) -> list[Pair]:
 def write(path: Path, records: list[dict[str, Any]]) -> Path:
     path.write_text("".join(f"{json.dumps(record, ensure_ascii=False)}\n" for record in records), encoding="utf-8")
     return path
+
+
+def unlabelled(pairs: list[Pair]) -> list[dict[str, Any]]:
+    return [{"id": pair.id, "document": pair.document, "zh": pair.zh, "en": pair.en} for pair in pairs]
+
+
+def scores_of(dev: list[Pair], predicted: Path) -> dict[str, dict[str, float]]:
+    scores = metrics.score(dev, read(predicted))
+    return {
+        view: {part: round(100 * (getattr(scores[view], part) or 0), 1) for part in ("precision", "recall", "f1")}
+        for view in metrics.MEASURES
+    }
 
 
 def measure(name: str, train: list[Pair], dev: list[Pair], folder: Path, *, rescore: bool) -> dict[str, Any]:
@@ -65,6 +97,25 @@ def measure(name: str, train: list[Pair], dev: list[Pair], folder: Path, *, resc
         )
         keep()
 
+    def decide() -> None:
+        if "import book" not in result["commands"]:
+            measure("starter", train, dev, folder.with_name("starter"), rescore=False)
+            shutil.rmtree(folder / "home", ignore_errors=True)
+            shutil.copytree(folder.with_name("starter") / "home", folder / "home")
+        run("import book", "import_corpus", write(folder / "book.jsonl", unlabelled(train)), "--corpus", "book")
+        run("preannotate book", "preannotate", "book")
+        run("export book", "export_corpus", "book", "--format", "jsonl", "--out", folder / "offered.jsonl")
+        run("list", "export_candidates", "book", "--out", folder / "list.csv")  # it waits for the list
+        labels = write(folder / "labels.jsonl", list(map(jsonl.record_of, train)))
+        run("decide", "shell", "--no-imports", "-c", _DECIDE.format(labels=str(labels), rows=ROWS))
+        run("preannotate before", "preannotate", "text")
+        run("export before", "export_corpus", "text", "--format", "jsonl", "--out", folder / "before.jsonl")
+        run("delete text", "delete_corpus", "text", "--yes")
+        result["effort"] = json.loads(result["commands"]["decide"]["said"])
+        result["before"] = scores_of(dev, folder / "before.jsonl")
+
+    if name == "decisions":
+        decide()
     if reviewed := [jsonl.record_of(pair) for pair in train[:count]]:
         run(
             "import reviewed",
@@ -81,13 +132,7 @@ def measure(name: str, train: list[Pair], dev: list[Pair], folder: Path, *, resc
     run("preannotate", "preannotate", "text", again=rescore)
     run("export", "export_corpus", "text", "--format", "jsonl", "--out", predicted, again=rescore)
 
-    scores = metrics.score(dev, read(predicted))
-    result["scores"] = {
-        view: {
-            part: round(100 * (getattr(getattr(scores, view), part) or 0), 1) for part in ("precision", "recall", "f1")
-        }
-        for view in ("zh", "en", "link")
-    }
+    result["scores"] = scores_of(dev, predicted)
     keep()
     return dict(result)
 
@@ -97,7 +142,7 @@ def main() -> None:
     parser.add_argument("train", type=Path)
     parser.add_argument("dev", type=Path)
     parser.add_argument("--homes", type=Path, required=True)
-    parser.add_argument("--point", action="append", choices=list(POINTS), help="default: all four")
+    parser.add_argument("--point", action="append", choices=list(POINTS), help="default: all")
     parser.add_argument("--rescore", action="store_true")
     arguments = parser.parse_args()
     train, dev = read(arguments.train), read(arguments.dev)
@@ -110,6 +155,11 @@ def main() -> None:
         scores = " | ".join(str(result["scores"][view]["f1"]) for view in ("zh", "en", "link"))
         seconds = ", ".join(f"{step} {command['seconds']}" for step, command in result["commands"].items())
         print(f"| {result['point']} | {result['reviewed_pairs']} | {scores} | {seconds} |")
+    for result in results:
+        if effort := result.get("effort"):
+            before = ", ".join(f"{view} {scores['f1']}" for view, scores in result["before"].items())
+            print("\n{accepted} rows accepted and {rejected} rejected, in {gestures} gestures.".format(**effort))
+            print(f"F1 before retraining: {before}. {result['commands']['retrain']['said']}")
 
 
 if __name__ == "__main__":
