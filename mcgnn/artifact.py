@@ -39,6 +39,7 @@ _TOKENIZER = "tokenizer.json"
 _WEIGHTS = "weights.safetensors"
 _FILES = (_TABLES, _TOKENIZER, _WEIGHTS, licences.FILE, MANIFEST)
 _WORKSPACE = ".training"
+_UNUSED = "embedding.encoder.transformer.embeddings.word_embeddings.weight"  # zeros, in models of 0.2.0 and before
 _LARGE = 100_000  # numbers in a tensor, from which it is stored at half precision
 
 
@@ -169,6 +170,8 @@ def _load(directory: Path, manifest: dict[str, Any], config: Config) -> Model:
         tokenizer = PieceTokenizer((directory / _TOKENIZER).read_text(encoding="utf-8"))
     if config.architecture != "dictionary":
         network = Network(config, tables, Encoder(manifest["encoder"], config) if tokenizer else None)
+        if _UNUSED not in network.state_dict():
+            tensors.pop(_UNUSED, None)
         network.load_state_dict(tensors)
     glossary = [Entry(tuple(zh), tuple(en), category, everyday) for zh, en, category, everyday in stored["glossary"]]
     return Model(

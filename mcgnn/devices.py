@@ -4,8 +4,8 @@ import ctypes
 import logging
 import os
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import TypeVar
 
@@ -94,6 +94,17 @@ def has_bfloat16(device: torch.device) -> bool:
 
 def mixed_precision(device: torch.device, wanted: bool) -> AbstractContextManager[object]:
     return torch.autocast(device.type, torch.bfloat16, enabled=wanted and has_bfloat16(device))
+
+
+@contextmanager
+def one_thread(wanted: bool) -> Iterator[None]:
+    """For when other work has the cores, where torch's threads would only spin as they wait for each other."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1 if wanted else threads)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def release_memory() -> None:

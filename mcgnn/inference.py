@@ -11,7 +11,6 @@ from mcgnn.core.glossary import Entry
 from mcgnn.core.pairs import Pair
 from mcgnn.core.progress import Progress, silent
 from mcgnn.model import Model, Prediction
-from mcgnn.nn.quantized import has_int8, quantize
 from mcgnn.text.matching import Matcher
 
 __all__ = ["Prediction", "Predictor"]
@@ -36,8 +35,8 @@ class Predictor:
             model.device = devices.place(network)
             reduced = model.config.mixed_precision and not full_precision
             network.mixed_precision = reduced and model.device.type == "cuda"
-            if reduced and model.device.type == "cpu" and network.embedding.encoder and has_int8():
-                quantize(network.embedding.encoder)
+            if network.embedding.encoder:
+                network.embedding.encoder.int8 = reduced
         predictor = Predictor(model)
         predictor.set_glossary(glossary)
         return predictor

@@ -1,6 +1,7 @@
 """A model: its network together with everything that turns text into input and scores into spans."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -11,7 +12,7 @@ import torch
 from mcgnn.config import Config
 from mcgnn.core.alignment import Alignment
 from mcgnn.core.glossary import Entry
-from mcgnn.core.pairs import Pair, Span, from_groups
+from mcgnn.core.pairs import SIDES, Pair, Span, from_groups
 from mcgnn.decoding import agreement, viterbi
 from mcgnn.decoding.alignment import alignments_of
 from mcgnn.decoding.calibration import Calibration
@@ -21,8 +22,9 @@ from mcgnn.devices import halving, release_memory
 from mcgnn.features.batching import Batch, by_size, collate
 from mcgnn.features.examples import Example, Featurizer
 from mcgnn.features.lexicon import Lexicon
-from mcgnn.features.windows import joined
+from mcgnn.features.windows import Window, joined
 from mcgnn.nn.network import Network, Output
+from mcgnn.text.languages import LANGUAGES
 
 _T = TypeVar("_T")
 
@@ -59,7 +61,9 @@ class Model:
 
     def prepare(self, pairs: Sequence[Pair]) -> list[list[Example]]:
         """Each pair's windows, ready for the network."""
-        windows = [self.featurizer.windows(pair) if self.network else [] for pair in pairs]
+        return self._prepare([self.featurizer.windows(pair) if self.network else [] for pair in pairs])
+
+    def _prepare(self, windows: Sequence[Sequence[Window]]) -> list[list[Example]]:
         examples = self.featurizer.examples([window for own in windows for window in own])
         if self.config.glossary_features:
             for example in examples:
@@ -70,8 +74,12 @@ class Model:
     def predict(self, pairs: Sequence[Pair], prepared: Sequence[Sequence[Example]] | None = None) -> list[Prediction]:
         if self.network is None:
             return [Prediction(look_up(pair, self.lexicon, self.labels)) for pair in pairs]
-        prepared = prepared or self.prepare(pairs)
-        results = self._run([example for own in prepared for example in own], self._read)
+        windows = (
+            [[one.window for one in own] for own in prepared] if prepared else [*map(self.featurizer.windows, pairs)]
+        )
+        with self._reading_ahead([window for own in windows for window in own]):
+            prepared = prepared or self._prepare(windows)
+            results = self._run([example for own in prepared for example in own], self._read)
         rest = (results[index] for index in range(len(results)))
         predictions = []
         for pair, examples in zip(pairs, prepared, strict=True):
@@ -81,6 +89,18 @@ class Model:
             predictions.append(Prediction(pair.with_spans(from_groups(groups)), alignment))
         release_memory()
         return predictions
+
+    def _reading_ahead(self, windows: Sequence[Window]) -> AbstractContextManager[None]:
+        """The encoder needs no parse, so it starts first, and in the order in which `_run` will ask."""
+        assert self.network
+        encoder, tokenizer = self.network.eval().embedding.encoder, self.featurizer.tokenizer
+        if not (encoder and tokenizer):
+            return nullcontext()
+        rows = (
+            tokenizer.encode(one.pair.zh, one.pair.en, *(LANGUAGES[side].units(one.pair.text(side)) for side in SIDES))
+            for one in windows
+        )
+        return encoder.reading_ahead(sorted(rows, key=lambda row: len(row.ids)))
 
     def candidates(self, examples: Sequence[Example]) -> list[Candidates]:
         assert self.network

@@ -1,11 +1,11 @@
 """The co-occurrence channel (section 4.3.4): graph convolution over weighted edges."""
 
 from torch import Tensor, nn
-from torch_geometric.nn import GCNConv
 
 from mcgnn.config import Config
 from mcgnn.features.batching import Batch
 from mcgnn.nn.embedding import Embedded
+from mcgnn.nn.graph import Convolution
 
 
 class GraphConvolution(nn.Module):
@@ -14,7 +14,7 @@ class GraphConvolution(nn.Module):
     def __init__(self, config: Config, inputs: int) -> None:
         super().__init__()
         widths = [inputs] + [config.hidden_size] * (config.graph_layers - 1)
-        self.layers = nn.ModuleList(GCNConv(width, config.hidden_size, bias=False) for width in widths)
+        self.layers = nn.ModuleList(Convolution(width, config.hidden_size) for width in widths)
         self.dropout = nn.Dropout(config.dropout)
 
     def forward(self, h: Tensor, edges: Tensor, weights: Tensor | None = None) -> Tensor:

@@ -1,23 +1,22 @@
 """A pretrained Hugging Face encoder that gives one vector for each unit."""
 
-import re
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
-import transformers
 from torch import Tensor, nn
-from torch_geometric.utils import scatter
-from transformers import AutoConfig, AutoModel, AutoTokenizer
-from transformers.initialization import no_init_weights
-from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_NAMES
 
 from mcgnn.config import Config
 from mcgnn.core.errors import UserError
+from mcgnn.devices import one_thread
 from mcgnn.features.batching import PieceBatch
-from mcgnn.features.pieces import PieceTokenizer, pruned
-
-_ACTIVE = re.compile("^_|auto_map|implementation|kernel(?!_size)|quantization")
+from mcgnn.features.pieces import Pieces, PieceTokenizer, pruned
+from mcgnn.nn.bert import Bert, Description, is_bert, states_of
+from mcgnn.nn.graph import means
+from mcgnn.nn.quantized import Int8Layers, States, sample_ids
 
 
 class UnitVectors(NamedTuple):
@@ -49,101 +48,133 @@ class FrozenTable(nn.Module):
         return self.rows[ids] * self.scales[ids][..., None]
 
 
+class _LearningTable(nn.Embedding):
+    def reset_parameters(self) -> None:
+        """It is filled or loaded."""
+
+    def fill(self, weight: Tensor, kept: Tensor) -> None:
+        self.weight.data = weight[kept]
+
+
 class Encoder(nn.Module):
-    def __init__(self, description: dict[str, Any], config: Config, transformer: Any = None) -> None:
+    """With `int8`, a CPU runs every layer in eight bits when it predicts, and the frozen ones when it trains."""
+
+    def __init__(self, description: Description, config: Config, transformer: Any = None) -> None:
         """`description` is the transformer's own configuration. Without `transformer`, the weights are to be loaded."""
         super().__init__()
         self.description = description
+        self.int8 = config.mixed_precision
         self.width: int = description["hidden_size"]
-        self.alignment_layer = min(config.alignment_layer, description["num_hidden_layers"])
-        self._has_types = description.get("type_vocab_size", 1) > 1
-        # The pieces are looked up here, so the transformer's own table is reduced to almost nothing.
-        unused = (description.get("pad_token_id") or 0) + 1
-        self.transformer: Any = transformer or _unfilled(description | {"vocab_size": unused})
-        self.static_width: int = self.transformer.get_input_embeddings().embedding_dim
-        nothing = torch.zeros(unused, self.static_width)
-        self.transformer.set_input_embeddings(nn.Embedding(unused, self.static_width, _weight=nothing, _freeze=True))
-        if getattr(self.transformer, "pooler", None) is not None:
-            self.transformer.pooler = None
-        # For sequences as short as these, plain matrix products beat the fused kernel, most of all in bfloat16.
-        self.transformer.set_attn_implementation("eager")
-        table = FrozenTable if config.frozen_embeddings else nn.Embedding
-        self.table = table(description["vocab_size"], self.static_width)
-        frozen = int(config.frozen_share * description["num_hidden_layers"])
+        self.depth: int = description["num_hidden_layers"]
+        self.alignment_layer = min(config.alignment_layer, self.depth)
+        self.transformer: Any = transformer or _unfilled(description)
+        self.static_width: int = (
+            self.width if is_bert(description) else self.transformer.get_input_embeddings().embedding_dim
+        )
+        size = description["vocab_size"], self.static_width
+        self.table = FrozenTable(*size) if config.frozen_embeddings else _LearningTable(*size)
+        frozen = int(config.frozen_share * self.depth)
         for name, parameter in self.transformer.named_parameters():
             layer = next((int(part) for part in name.split(".") if part.isdigit()), None)
             if config.frozen_embeddings if layer is None else layer < frozen:
                 parameter.requires_grad_(False)
+        self._without_gradients = frozen if config.frozen_embeddings else 0
+        self._quantized: dict[int, tuple[Tensor, Int8Layers]] = {}
+        self._begun: dict[tuple[int, ...], Future[States]] = {}
 
     def forward(self, pieces: PieceBatch, units: torch.Size, dropout: float = 0) -> UnitVectors:
-        inputs = self.table(pieces.ids)
-        if self.training and dropout:
-            inputs = inputs * (torch.rand(pieces.ids.shape, device=inputs.device) >= dropout)[..., None]
-        states = self.transformer(
-            inputs_embeds=inputs,
-            attention_mask=pieces.mask,
-            output_hidden_states=True,
-            **({"token_type_ids": pieces.types} if self._has_types else {}),
-        ).hidden_states
+        states = self._states(pieces, dropout)
+        nodes, places = pieces.members
+        places = (pieces.mask.flatten().cumsum(0) - 1)[places]
 
         def pooled(values: Tensor, nodes: Tensor) -> Tensor:
-            means: Tensor = scatter(values.float(), nodes, dim_size=units.numel(), reduce="mean")
-            return means.view(*units, -1)
+            return means(values.float(), nodes, units.numel()).view(*units, -1)
 
-        nodes, places = pieces.members
-        return UnitVectors(
-            static=pooled(self.table(pieces.static[1]), pieces.static[0]),
-            contextual=pooled(states[-1].flatten(0, 1).index_select(0, places), nodes),
-            aligning=pooled(states[self.alignment_layer].flatten(0, 1).index_select(0, places), nodes),
+        depths = {self.depth, self.alignment_layer}
+        vectors = {depth: pooled(states[depth].index_select(0, places), nodes) for depth in depths}
+        static = pooled(self.table(pieces.static[1]), pieces.static[0])
+        return UnitVectors(static, vectors[self.depth], vectors[self.alignment_layer])
+
+    @contextmanager
+    def reading_ahead(self, rows: Iterable[Pieces]) -> Iterator[None]:
+        """Let the int8 layers work through `rows` in the background, until `forward` asks for them."""
+        with torch.no_grad():
+            if layers := self._int8_layers():
+                self._begun = {(*row.ids, *row.types): self._begin(layers, row.ids, row.types) for row in rows}
+        try:
+            with one_thread(wanted=bool(layers)):  # the int8 layers have every core
+                yield
+        finally:
+            while self._begun:
+                self._begun.popitem()[1].cancel()
+
+    def _states(self, pieces: PieceBatch, dropout: float) -> States:
+        """Without padding: [pieces of all rows, width]."""
+        if not (layers := self._int8_layers()):
+            return dict(
+                enumerate(states_of(self.transformer, self._inputs(pieces, dropout), pieces.types, pieces.mask))
+            )
+        lengths = pieces.mask.sum(1).tolist()
+        if self.training or torch.is_grad_enabled():
+            embedded = self.transformer.embeddings(self._inputs(pieces, dropout), pieces.types)
+            begun = [layers.submit(row[:length]) for row, length in zip(embedded, lengths, strict=True)]
+        else:
+            rows = zip(pieces.ids.tolist(), pieces.types.tolist(), lengths, strict=True)
+            begun = [self._begin(layers, ids[:length], types[:length]) for ids, types, length in rows]
+        states = {depth: torch.cat([one.result()[depth] for one in begun]) for depth in layers.depths}
+        top = layers.depths[-1]
+        return states | dict(enumerate(self.transformer.above(top, states[top], pieces.mask), top + 1))
+
+    def _inputs(self, pieces: PieceBatch, dropout: float) -> Tensor:
+        inputs: Tensor = self.table(pieces.ids)
+        if self.training and dropout:
+            return inputs * (torch.rand(pieces.ids.shape, device=inputs.device) >= dropout)[..., None]
+        return inputs
+
+    def _begin(self, layers: Int8Layers, ids: list[int], types: list[int]) -> Future[States]:
+        return self._begun.pop((*ids, *types), None) or layers.submit(
+            self.transformer.embeddings(self.table(torch.tensor(ids)), torch.tensor(types))
         )
+
+    def _int8_layers(self) -> Int8Layers | None:
+        depth = self._without_gradients if self.training or torch.is_grad_enabled() else self.depth
+        bert = self.transformer
+        if not (self.int8 and depth and isinstance(bert, Bert) and bert.embeddings.LayerNorm.weight.is_cpu):
+            return None
+        # Whatever changes the weights (a step, averaging, rounding or loading) shows in one row of each layer.
+        rows = torch.cat([layer.output.dense.weight.detach()[0] for layer in bert.layers[:depth]])
+        if depth not in self._quantized or not torch.equal(rows, self._quantized[depth][0]):
+            self._quantized.pop(depth, None)
+            sample = self.table(sample_ids(self.description["vocab_size"]))
+            self._quantized[depth] = rows, Int8Layers(bert, sample, [min(self.alignment_layer, depth), depth])
+        return self._quantized[depth][1]
 
     @torch.no_grad()
     def static_vectors(self, pieces: list[list[int]]) -> Tensor:
         """[len(pieces), width]: the mean of each list's static vectors."""
         owners = torch.tensor([at for at, ids in enumerate(pieces) for _ in ids], dtype=torch.long)
         ids = torch.tensor([piece for ids in pieces for piece in ids], dtype=torch.long)
-        means: Tensor = scatter(self.table(ids), owners, dim_size=len(pieces), reduce="mean")
-        return means
+        return means(self.table(ids), owners, len(pieces))
 
 
-def _unfilled(description: dict[str, Any]) -> Any:
-    """The description may come from someone else's model, so it cannot name code or kernels to be fetched."""
-    _check_kind(description["model_type"])
-    plain = {name: value for name, value in description.items() if not _ACTIVE.search(name)}
-    with no_init_weights():
-        return AutoModel.from_config(  # type: ignore[no-untyped-call]
-            AutoConfig.for_model(**plain), dtype=torch.float32, attn_implementation="eager", trust_remote_code=False
-        )
+def _unfilled(description: Description) -> Any:
+    if is_bert(description):
+        return Bert(description)
+    from mcgnn.nn import pretrained  # slow to import
 
-
-def _check_kind(kind: str) -> None:
-    if kind not in MODEL_FOR_MASKED_LM_MAPPING_NAMES:
-        raise ValueError(f"a model of the type {kind!r} is not a text encoder")
+    return pretrained.unfilled(description)
 
 
 def load_pretrained(folder: Path, config: Config) -> tuple[Encoder, PieceTokenizer]:
-    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    try:
-        description = AutoConfig.from_pretrained(folder, trust_remote_code=False)
-        _check_kind(description.model_type)
-        description.num_hidden_layers = min(description.num_hidden_layers, config.encoder_layers or 1000)
-        description.attention_probs_dropout_prob = 0.0
-        transformer = AutoModel.from_pretrained(folder, config=description, dtype=torch.float32)
-        definition = AutoTokenizer.from_pretrained(folder, trust_remote_code=False).backend_tokenizer.to_str()
-    except Exception as error:  # each file format has its own errors
-        raise UserError(f"The encoder in {folder} cannot be loaded: {error}") from None
-    if config.max_length > (limit := getattr(description, "max_position_embeddings", 512) - 2):
-        raise UserError(f"The encoder in {folder} reads at most {limit} pieces; lower the setting max_length.")
-    weight = transformer.get_input_embeddings().weight.detach()
-    definition, ids = pruned(definition)
-    kept = torch.tensor(ids) if ids else torch.arange(len(weight))
-    settings = {name: value for name, value in description.to_dict().items() if not name.startswith("_")}
-    encoder = Encoder(settings | {"vocab_size": len(kept)}, config, transformer)
-    if isinstance(encoder.table, FrozenTable):
-        encoder.table.fill(weight, kept)
-    else:
-        encoder.table.weight.data = weight[kept]
-    for parameter in transformer.parameters():  # so that the file, which is mapped into memory, can be let go
-        parameter.data = parameter.data.clone()
+    from mcgnn.nn import pretrained  # slow to import
+
+    found = pretrained.read(folder, config.encoder_layers)
+    if config.max_length > found.most_pieces:
+        raise UserError(
+            f"The encoder in {folder} reads at most {found.most_pieces} pieces; lower the setting max_length."
+        )
+    definition, ids = pruned(found.tokenizer)
+    kept = torch.tensor(ids) if ids else torch.arange(len(found.table))
+    encoder = Encoder(found.description | {"vocab_size": len(kept)}, config, found.transformer)
+    encoder.table.fill(found.table, kept)
     return encoder, PieceTokenizer(definition)

@@ -1,78 +1,133 @@
-"""Eight-bit arithmetic for an encoder that only predicts, on x86 processors."""
+"""BERT's layers in eight-bit arithmetic, run by ONNX Runtime on x86 and Arm processors.
 
+The graph is written from the weights in memory, so a saved model needs no second copy of them.
+"""
+
+import os
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import torch
+from onnx import NodeProto, TensorProto, helper, numpy_helper
 from torch import Tensor, nn
-from torch.nn import functional
-from transformers import AttentionInterface, AttentionMaskInterface
 
-from mcgnn.nn.encoder import Encoder
+from mcgnn.nn.bert import Bert, Layer, Residual
 
-_UNPADDED = "mcgnn_unpadded"
-_ZERO = 128  # inputs are unsigned bytes, for which alone every processor has a fast kernel
+# The official builds report to Microsoft, unless this is set before they load.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
 
+onnxruntime.disable_telemetry_events()
 
-def has_int8() -> bool:
-    return bool(torch.cpu.get_capabilities().get("avx2") and torch.backends.mkldnn.is_available())  # type: ignore[no-untyped-call]
+# An x86 processor without VNNI adds two products in 16 bits, and 2 · 255 · 64 just fits. Others could take 127, but
+# this way every processor computes with the same weights.
+_LARGEST_WEIGHT = 64
+_SAMPLE = 48  # pieces
+_FUSED = "com.microsoft"
 
-
-def quantize(encoder: Encoder) -> None:
-    encoder.transformer.set_attn_implementation(_UNPADDED)
-    for module in list(encoder.transformer.modules()):
-        for name, child in module.named_children():
-            if type(child) is nn.Linear:
-                setattr(module, name, Int8Linear(child))
+States = dict[int, Tensor]  # by the number of layers passed
 
 
-class Int8Linear(nn.Module):
-    """Each row of the weights and each input vector has its own scale, so no input depends on its neighbours."""
+class Int8Layers:
+    """The lowest `max(depths)` layers, with the weights that they have now.
 
-    def __init__(self, linear: nn.Linear) -> None:
-        super().__init__()
-        capabilities = torch.cpu.get_capabilities()
-        # Without VNNI, two products are summed in 16 bits, which overflows unless the weights give up a bit.
-        largest = 127 if capabilities.get("avx512_vnni") or capabilities.get("avx_vnni") else 63
-        weight = linear.weight.detach()
-        self._scales = weight.abs().amax(1).clamp(min=1e-8) / largest
-        rounded = (weight / self._scales[:, None]).round_()
-        self._packed = torch.ops.onednn.qlinear_prepack(rounded.to(torch.int8), None)
-        self._zeros = torch.zeros(len(weight), dtype=torch.long)
-        self._offset = -_ZERO * rounded.sum(1) * self._scales
-        self._bias = torch.zeros(len(weight)) if linear.bias is None else linear.bias.detach()
+    Each sequence is a call of its own, so nothing depends on its neighbours, and no work goes to padding. Each core
+    takes whole sequences, which wastes less than sharing every product, and leaves Python free meanwhile.
+    """
 
-    def forward(self, x: Tensor) -> Tensor:
-        rows = x.reshape(-1, x.shape[-1])
-        scale = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_(min=1e-8) / 127
-        rounded = (rows / scale).add_(_ZERO + 0.5).to(torch.int16).to(torch.uint8)  # the direct cast is not vectorised
-        product: Tensor = torch.ops.onednn.qlinear_pointwise(
-            rounded,
-            1.0,
-            0,
-            self._packed,
-            self._scales,
-            self._zeros,
-            self._offset,
-            1.0,
-            0,
-            torch.float32,
-            "none",
-            [],
-            "",
-        )
-        return torch.addcmul(self._bias, product, scale, out=product).view(*x.shape[:-1], -1)
+    @torch.no_grad()
+    def __init__(self, bert: Bert, pieces: Tensor, depths: Iterable[int]) -> None:
+        """`pieces`, [n, width], are the vectors of `sample_ids`."""
+        self.depths = sorted(set(depths))
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # it would keep a plan for each length
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # it is written fused
+        training = bert.training
+        try:
+            with torch.autocast("cpu", enabled=False):
+                sample = bert.eval().embeddings(pieces, torch.zeros(len(pieces), dtype=torch.long))
+                model = _model(bert.layers, sample, self.depths)
+        finally:
+            bert.train(training)
+        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        self._pool = ThreadPoolExecutor(torch.get_num_threads(), "int8")
+
+    def submit(self, x: Tensor) -> Future[States]:
+        """Begin on one sequence's embeddings, [pieces, width]."""
+        return self._pool.submit(self._run, x.float()[None].numpy())
+
+    def _run(self, x: Any) -> States:
+        states = self._session.run(None, {"x": x})
+        return {depth: torch.from_numpy(own[0]) for depth, own in zip(self.depths, states, strict=True)}
 
 
-def _unpadded_attention(
-    module: nn.Module, query: Tensor, key: Tensor, value: Tensor, mask: Tensor, scaling: float | None = None, **_: Any
-) -> tuple[Tensor, None]:
-    """Attend one row at a time. Padding would change the last bit of a sum, and rounding to a byte magnifies that."""
-    result = torch.zeros_like(query.transpose(1, 2), memory_format=torch.contiguous_format)
-    for row, length in enumerate(mask.sum(1).tolist()):
-        q, k, v = (tensor[row, None, :, :length] for tensor in (query, key, value))
-        result[row, :length] = functional.scaled_dot_product_attention(q, k, v, scale=scaling)[0].transpose(0, 1)
-    return result, None
+def sample_ids(vocabulary: int) -> Tensor:
+    """Any pieces will do to show which dimensions of the states run large."""
+    return torch.linspace(0, vocabulary - 1, _SAMPLE).long()
 
 
-AttentionInterface.register(_UNPADDED, _unpadded_attention)
-AttentionMaskInterface.register(_UNPADDED, lambda attention_mask, **_: attention_mask)
+class _Graph:
+    def __init__(self) -> None:
+        self.nodes: list[NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def add(self, operator: str, *inputs: str | Tensor, **attributes: Any) -> str:
+        """Returns the name of the result. An input is such a name, a constant, or "" for one that is left out."""
+        names = [one if isinstance(one, str) else self._constant(one) for one in inputs]
+        self.nodes.append(helper.make_node(operator, names, [f"node{len(self.nodes)}"], **attributes))
+        return str(self.nodes[-1].output[0])
+
+    def _constant(self, values: Tensor) -> str:
+        self.constants.append(numpy_helper.from_array(values.detach().numpy(), f"constant{len(self.constants)}"))
+        return str(self.constants[-1].name)
+
+    def product(self, x: str, weight: Tensor, bias: Tensor | str = "") -> str:
+        """Each output has its own scale for its weights. `x` gets one scale, from its range."""
+        scales = torch.maximum(weight.amax(1), -weight.amin(1)).clamp(min=1e-8) / _LARGEST_WEIGHT
+        rounded = (weight / scales[:, None]).round_().to(torch.int8).T.contiguous()
+        return self.add("DynamicQuantizeMatMul", x, rounded, scales, "", bias, domain=_FUSED)
+
+    def smoothed_products(self, x: str, sample: Tensor, linears: Iterable[nn.Module]) -> list[str]:
+        """A few dimensions of the states are tens of times as large as the rest, and would use up the 256 steps.
+
+        So each dimension's mean moves into the bias, and the root of its spread into the weights (after SmoothQuant,
+        Xiao et al. 2023). That halves the error in XLM-RoBERTa's states.
+        """
+        mean, spread = sample.mean(0), sample.std(0).clamp(min=1e-4).sqrt()
+        x = self.add("Mul", self.add("Sub", x, mean), 1 / spread)
+        weights = [(linear.get_parameter("weight"), linear.get_parameter("bias")) for linear in linears]
+        return [self.product(x, weight * spread, bias + weight @ mean) for weight, bias in weights]
+
+    def residual(self, product: str, x: str, block: Residual) -> str:
+        norm = block.LayerNorm
+        inputs = (product, x, norm.weight, norm.bias, block.dense.bias)
+        return self.add("SkipLayerNormalization", *inputs, epsilon=norm.eps, domain=_FUSED)
+
+
+def _model(layers: Sequence[Layer], sample: Tensor, depths: Sequence[int]) -> bytes:
+    graph, states, width = _Graph(), ["x"], sample.shape[1]
+    for layer in layers[: max(depths)]:
+        attention = layer.attention
+        parts = graph.smoothed_products(states[-1], sample, attention.self.values())
+        h = graph.add("MultiHeadAttention", *parts, num_heads=attention.heads, domain=_FUSED)
+        x = graph.residual(graph.product(h, attention.output.dense.weight), states[-1], attention.output)
+        sample = attention(sample, torch.ones(1, len(sample), dtype=torch.bool))
+
+        h = graph.add("Gelu", *graph.smoothed_products(x, sample, layer.intermediate.values()))
+        # Here a few pieces are far larger than the rest, so each is brought to the same size first.
+        sizes = graph.add("Max", graph.add("ReduceMax", h, torch.tensor([-1])), torch.tensor(1.0))
+        h = graph.add("Mul", graph.product(graph.add("Div", h, sizes), layer.output.dense.weight), sizes)
+        states.append(graph.residual(h, x, layer.output))
+        sample = layer.feed_forward(sample)
+    source, *outputs = (
+        helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, "pieces", width])
+        for name in ("x", *(graph.add("Identity", states[depth]) for depth in depths))
+    )
+    model = helper.make_model(
+        helper.make_graph(graph.nodes, "layers", [source], outputs, graph.constants),
+        opset_imports=[helper.make_opsetid("", 21), helper.make_opsetid(_FUSED, 1)],
+        ir_version=10,
+    )
+    return bytes(model.SerializeToString())

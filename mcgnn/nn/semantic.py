@@ -3,13 +3,13 @@
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch_geometric.nn import SAGEConv
 
 from mcgnn.config import Config
 from mcgnn.features.batching import Batch
 from mcgnn.features.graphs import UNKNOWN
 from mcgnn.nn.attention import TransformerLayer
 from mcgnn.nn.embedding import Embedded
+from mcgnn.nn.graph import Sage
 
 
 class SemanticChannel(nn.Module):
@@ -29,7 +29,7 @@ class SemanticChannel(nn.Module):
         self.register_buffer("vocabulary_vectors", torch.zeros(count, static_width))
         self.register_buffer("vocabulary_neighbours", torch.full((count, config.semantic_neighbours), UNKNOWN))
         self.vocabulary = nn.Sequential(nn.LayerNorm(static_width), nn.Linear(static_width, width))
-        self.layers = nn.ModuleList(SAGEConv(width, width, aggr="mean") for _ in range(config.graph_layers))
+        self.layers = nn.ModuleList(Sage(width) for _ in range(config.graph_layers))
         self.norms = nn.ModuleList(nn.BatchNorm1d(width) for _ in range(config.graph_layers))
         self.transformer = TransformerLayer(width, config.heads, config.dropout)
         self.dropout = nn.Dropout(config.dropout)

@@ -2,12 +2,11 @@
 
 from torch import Tensor, nn
 from torch.nn import functional
-from torch_geometric.nn import GATConv
-from torch_geometric.utils import scatter
 
 from mcgnn.config import Config
 from mcgnn.features.batching import Batch, SyntaxBatch
 from mcgnn.nn.embedding import Embedded
+from mcgnn.nn.graph import Attention, means
 
 _TYPE_WIDTH = 16
 
@@ -22,10 +21,7 @@ class SyntaxChannel(nn.Module):
         super().__init__()
         width = config.hidden_size
         self.types = nn.Embedding(2 * relations, _TYPE_WIDTH)
-        self.layers = nn.ModuleList(
-            GATConv(width, width // config.heads, heads=config.heads, edge_dim=_TYPE_WIDTH, fill_value=0.0)
-            for _ in range(config.graph_layers)
-        )
+        self.layers = nn.ModuleList(Attention(width, config.heads, _TYPE_WIDTH) for _ in range(config.graph_layers))
         self.dropout = nn.Dropout(config.dropout)
 
     def forward(self, embedded: Embedded, batch: Batch) -> Tensor:
@@ -39,5 +35,4 @@ class SyntaxChannel(nn.Module):
 
 def word_means(x: Tensor, syntax: SyntaxBatch) -> Tensor:
     """[B, T, width] to [words, width]."""
-    means: Tensor = scatter(x.flatten(0, 1), syntax.words, dim_size=syntax.word_count, reduce="mean")
-    return means
+    return means(x.flatten(0, 1), syntax.words, syntax.word_count)
