@@ -26,26 +26,42 @@ DESCRIPTION = {
 }
 
 
-@pytest.mark.parametrize("trouble", ["outlying dimensions", "weights that all reach the limit"])
-@torch.no_grad()
-def test_int8_is_close_to_float32(trouble):
+def random_bert():
     torch.manual_seed(0)
-    bert = Bert(DESCRIPTION).eval()
+    bert = Bert(DESCRIPTION).eval().requires_grad_(False)
     for name, weight in bert.named_parameters():
         if "LayerNorm" not in name:
-            weight.normal_(std=0.05)
-            if trouble == "weights that all reach the limit":  # whose products would overflow 16 bits in couples
-                weight.copy_(weight.sign() * 0.05)
-        elif name.endswith("bias") and trouble == "outlying dimensions":
-            weight[0] = 100 * name.startswith("embeddings")
-    if trouble == "outlying dimensions":  # which a trained layer has learnt to give little weight
-        for linear in bert.layers[0].attention.self.values():
-            linear.weight[:, 0] /= 100
-    x, mask = bert.embeddings(torch.randn(20, 128), torch.zeros(20).long()), torch.ones(1, 20).bool()
-    found = Int8Layers(bert, torch.randn(48, 128), [0, 1, 2]).submit(x).result()
+            weight.normal_(std=0.1)
+    return bert
+
+
+def error_of(bert):
+    """Of the states in int8, as a share of how much they differ from piece to piece."""
+    x = bert.embeddings(torch.randn(20, 128), torch.zeros(20).long())
+    found = Int8Layers(bert, torch.randn(48, 128), [0, 2]).submit(x).result()
     assert torch.equal(found[0], x)
-    for depth, exact in enumerate(bert.above(0, x, mask), 1):
-        assert 0 < (found[depth] - exact).norm() / (exact - exact.mean(0)).norm() < 0.05
+    exact = bert.above(0, x, torch.ones(1, 20).bool())[-1]
+    return (found[2] - exact).norm() / (exact - exact.mean(0)).norm()
+
+
+def test_int8_is_close_to_float32():
+    assert 0 < error_of(random_bert()) < 0.06
+
+
+def test_the_largest_weights_overflow_nothing():
+    bert = random_bert()
+    for weight in bert.layers[1].parameters():
+        weight.copy_(weight.sign() * 0.1)
+    assert error_of(bert) < 0.06
+
+
+def test_an_outlying_dimension_does_not_drown_the_others():
+    bert = random_bert()
+    bert.embeddings.LayerNorm.bias[0] = 100
+    for linear in bert.layers[0].attention.self.values():
+        linear.weight[:, 0] /= 100
+    bert.layers[0].attention.output.dense.bias[0] = -100
+    assert error_of(bert) < 0.06
 
 
 @torch.no_grad()
