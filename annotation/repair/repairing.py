@@ -110,6 +110,14 @@ def correct(user: User, pair: Pair, texts: dict[Side, str]) -> Result:
     return _replace(user, "correct", [pair], [draft])
 
 
+def set_aside(user: User, pair: Pair, *, aside: bool) -> Result:
+    """Correct the import's guess at what is prose. It is a repair, so that suggestions follow and undo works."""
+    if pair.aside == aside:
+        return Result([pair])
+    draft = _sides(lambda side: carrying.corrected(_text(pair, side), _text(pair, side)))
+    return _replace(user, "set aside" if aside else "prose", [pair], [draft], aside=aside)
+
+
 def leave_out(user: User, pair: Pair) -> Result:
     """For what is no part of the text, such as a page header."""
     return _replace(user, lineage.LEAVE_OUT, [pair], [])
@@ -156,7 +164,9 @@ def undo(user: User, repair: Repair) -> Result:
     return Result(before)
 
 
-def _replace(user: User, action: str, seen: Sequence[Pair], drafts: Sequence[Draft]) -> Result:
+def _replace(
+    user: User, action: str, seen: Sequence[Pair], drafts: Sequence[Draft], aside: bool | None = None
+) -> Result:
     """Labels saved since the page was loaded are no conflict: they are read here, and carried over."""
     corpus_id = seen[0].corpus_id
     access.require(user, corpus_id, Role.REVIEWER)
@@ -173,6 +183,8 @@ def _replace(user: User, action: str, seen: Sequence[Pair], drafts: Sequence[Dra
         if not drafts and old[0].revisions.exists():
             access.require(user, corpus_id, Role.CURATOR)
         new, carried = succession.succeed(old, drafts, change)
+        if aside is not None:
+            succession.mark(new[0], old[0], aside=aside)
         ids = {"before": [pair.pk for pair in old], "after": [pair.pk for pair in new]}
         Repair.objects.create(corpus_id=corpus_id, user=user, action=action, **ids)
         links_gone = bool(carried.lost_links or carried.lost_spans or carried.reworded)

@@ -10,6 +10,7 @@ from annotation.models import Flag, Opinion
 from annotation.repair import carrying, hints
 from annotation.repair.carrying import Carried, Draft
 from mcgnn.core.pairs import State
+from mcgnn.core.paragraphs import EXAMPLE
 from termbank import suggestions, taxonomy
 from termbank.annotations import Annotation, annotation_of, stored_spans
 from termbank.concepts import citations
@@ -64,6 +65,14 @@ def revert(before: Sequence[Pair], after: Sequence[Pair]) -> None:
         pair.predecessors.clear()
     suggestions.reindex(before)
     citations.follow(before[0].corpus_id, heirs)
+
+
+def mark(pair: Pair, predecessor: Pair, *, aside: bool) -> None:
+    """Its sides are as well or as badly matched as before."""
+    pair.extra = {name: value for name, value in pair.extra.items() if name != "kind"}
+    pair.extra |= {"kind": EXAMPLE} if aside else {}
+    pair.aside, pair.alignment_score = aside, predecessor.alignment_score
+    pair.save(update_fields=["extra", "aside", "alignment_score"])
 
 
 def _further_key(pair: Pair, number: int) -> str:

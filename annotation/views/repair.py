@@ -78,6 +78,8 @@ def _act(request: HttpRequest, user: User, corpus: Corpus) -> Pair | None:
         case ["correct"]:
             texts = {side: _as_typed(form.get(side, ""), getattr(pair, side)) for side in SIDES}
             result = repairing.correct(user, pair, texts)
+        case ["mark", "aside" | "prose" as kind]:
+            result = repairing.set_aside(user, pair, aside=kind == "aside")
         case ["leave", "out"]:
             result = repairing.leave_out(user, pair)
         case ["undo"]:
@@ -104,6 +106,8 @@ def _render(request: HttpRequest, corpus: Corpus, pair: Pair | None, **context: 
     if pair and (pair := _current(pair)):
         before, after = list(repairing.preceding(pair)[:2]), list(repairing.following(pair)[:3])
         context.update(pair=pair, before=before[::-1], after=after, upcoming=_next_doubtful(pair))
+        asides = Pair.objects.filter(corpus=corpus, aside=True).exclude(pk=pair.pk).order_by("position")
+        context["next_aside"] = asides.filter(position__gt=pair.position).first() or asides.first()
         if context["mode"] == "split":
             context["cuts"] = {side: _cuts(getattr(pair, side), side) for side in SIDES}
         context["typed"] = context.get("typed") or {side: getattr(pair, side) for side in SIDES}

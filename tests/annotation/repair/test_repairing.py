@@ -1,7 +1,9 @@
 import uuid
+from dataclasses import replace
 
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -154,6 +156,32 @@ def test_order_holds_when_the_gap_between_positions_is_used_up(administrator):
         repairing.split(administrator, rows()[0], {"zh": length, "en": 1})
     assert [pair.zh for pair in rows()] == ["字字", *["字"] * 23, ONE.zh]
     assert len({pair.position for pair in rows()}) == 25
+
+
+def test_a_pair_is_set_aside_or_made_prose_by_hand_and_that_can_be_undone(administrator, client):
+    example = replace(ONE, extra={"kind": "example", "page": "7"})
+    corpus = make_corpus([TWO, example], reviewed=True)
+    Pair.objects.update(alignment_score=0.1)
+    client.force_login(administrator)
+
+    def press(action, at):
+        last = repairing.last_repair(administrator, corpus.pk)
+        form = {"action": action, "pair": rows()[at].pk, "repair": last.pk if last else ""}
+        page = client.post(reverse("repair", args=[corpus.pk]), form, follow=True)
+        return [pair.aside for pair in rows()], "mark-prose" in page.text
+
+    assert press("mark-prose", 1) == ([False, False], False)
+    assert press("mark-aside", 0) == ([True, False], True)
+    assert list(repairing.doubtful(corpus.pk)) == rows()[1:]
+    assert [(pair.id, pair.extra) for pair in exported(corpus)] == [
+        ("two", {"kind": "example"}),
+        ("one", {"page": "7"}),
+    ]
+    assert summary(corpus) == [("reviewed", BOTH_LINKS), ("reviewed", [("声母", "initial")])]
+    make_corpus([TWO, example], reviewed=True, name=corpus.name)
+    assert [pair.aside for pair in rows()] == [True, False]
+    assert press("undo", 0)[0] == [False, False]
+    assert press("undo", 0) == ([False, True], True)
 
 
 def test_roles(administrator):
