@@ -12,7 +12,7 @@ from mcgnn.alignment.encoder import Encoder
 from mcgnn.alignment.scoring import Floats, Text, Weights
 from mcgnn.core.paragraphs import ASIDES, Paragraph
 from mcgnn.core.progress import Progress, silent
-from mcgnn.text.sentences import letters
+from mcgnn.text.sentences import letters, may_hide_an_end
 
 STAGE = "Aligning"
 BARRIER = 7  # paragraph boundaries: between a heading, prose, an aside and a note, and between two notes
@@ -48,9 +48,15 @@ def align(
     pairs = []
     for number, bead in enumerate(beads):
         inside_passage = number > 0 and lone[number - 1 : number + 2] == [lone[number]] * 3
-        score = bead.confidence if all(lone[number]) or inside_passage else bead.confidence * 0.49
-        pairs.append(Aligned([zh[at] for at in bead.zh], [en[at] for at in bead.en], round(score, 3)))
+        sides = [zh[at] for at in bead.zh], [en[at] for at in bead.en]
+        is_doubtful = _seems_unsplit(*sides) if all(sides) else not inside_passage
+        pairs.append(Aligned(*sides, round(bead.confidence * (0.49 if is_doubtful else 1), 3)))
     return pairs
+
+
+def _seems_unsplit(zh: Sequence[Paragraph], en: Sequence[Paragraph]) -> bool:
+    """Such a pair fits well, but is probably two. A Chinese full stop is never in doubt."""
+    return len(zh) > len(en) and any(may_hide_an_end(sentence.text.strip()) for sentence in en)
 
 
 def _text(own: Sequence[Paragraph], vectors: Floats) -> Text:

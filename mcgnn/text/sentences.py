@@ -22,24 +22,30 @@ _LIST = re.compile(rf"(?:\A|[：:；;])\s*{_CIRCLED}")
 # What follows a number that counts something, and so begins a sentence, unless it is only the start of another word.
 _COUNTED = (
     r"(?!名[词称]|个[别人体]|部分|本[书章文节研]|分[析布别类]|位[于置]|对[于比]|次要|条件|种类|类[型似]|多[数种]|声[调母]"
-    r"|[成组]分|组[合成]|周[知期]|时[间态]|人[们类称]|例[如句]|代[词表]|日[语本常]|句[法子]|字[母形典]|层[次级]|至于|同)"
+    r"|[成组]分|组[合成]|周[知期]|时[间态]|人[们类称]|例[如句]|代[词表]|日[语本常]|句[法子]|字[母形典]|层[次级]|至于|同"
+    r"|所[以有谓]|日耳|度量|只[有要是])"
     r"[年月日号时点分秒周天岁世代个位名人种类项条例次遍本部篇章节页行句字组对层级声调度倍成万亿千百多余至到家所份张只件米克元]"
 )
-_BARE_CALL = rf"{_NUMBERS}(?= ?(?!{_COUNTED})(?:[{han.RANGES}“《]|[A-Z][A-Za-z])|\s*\Z)"
+_BARE_CALL = rf"{_NUMBERS}(?= ?(?!{_COUNTED})(?:[{han.RANGES}“《α-ω]|[A-Z][A-Za-z]|[(（]\d)|\s*\Z)"
 _CHINESE_END = re.compile(
     rf"(?P<stop>(?:[。！？｡]|(?<=[{han.RANGES}])[!?．.](?![\dA-Za-z.]))[。！？!?]*[{re.escape(_CLOSERS)}]*)"
-    rf"(?:{_SOURCE}(?![。，、；的]))?(?:{_CALL}+|{_BARE_CALL}|(?P<circled>{_CIRCLED}))?\s*"
+    rf"(?:{_SOURCE}(?![。，、；的]))?(?: ?{_CALL}+|{_BARE_CALL}|(?P<circled>{_CIRCLED}))?\s*"
 )
 _STARTERS = re.compile(
     "A|An|The|This|That|These|Those|There|It|Its|In|If|As|For|But|However|So|Thus|We|He|She|They|When|While|Since"
     "|Such|On|One|To|Here|Hence|Therefore|Furthermore|Both|All|With|What|See|Although|Because|Moreover|Instead|Note"
     "|By|At|After|Before|Each|Some|Many|Most|Other|Another|Their|Our|Which|How|Why|Now|Then|Yet|Also|According|From"
 )
+# What follows a number that begins a sentence: 12 March, 30 Mandarin speakers.
+_COUNTABLE = r"(?:Jan|Febr)uary|March|April|May|June|July|August|\w+ber|\w+(?:ese|ish|an|in|ch|ic|s)(?= [a-z])"
+_SPACED_CALL = rf" {_NUMBERS}(?= (?:{_STARTERS.pattern}|(?!(?:{_COUNTABLE})\b)[A-Z][a-z]+)\b)"
 _ENGLISH_END = re.compile(
     rf"(?P<stop>(?<![.!?…])[.!?…]++[{_CLOSING}]*+)(?:(?<!al\.){_SOURCE}(?= [A-Z]|\s*\Z))?"
-    rf"(?:(?:{_CALL}+|{_CIRCLED}|\*|(?<!\d\.)(?P<call>{_NUMBERS}| {_NUMBERS}(?= (?:{_STARTERS.pattern})\b)))?(?:\s+|\Z)"
-    r"|(?<=[a-z]{3}\.)(?=(?:The|This|These|In|It|We|However)\b,? [a-z]))"
+    rf"(?:(?:{_CALL}+| {_CALL}+(?= [A-Z(“]|\s*\Z)|\({_NUMBERS}\)|{_CIRCLED}|\*"
+    rf"|(?<!\d\.)(?P<call>{_NUMBERS}|{_SPACED_CALL})|(?<=\d\.)(?P<decimal>{_NUMBERS})(?= (?:{_STARTERS.pattern})\b))?"
+    r"(?:\s+|\Z)|(?<=[a-z]{3}\.)(?=(?:The|This|These|In|It|We|However)\b,? [a-z]))"
 )
+_POSSIBLE_END = re.compile(rf"[.!?][{_CLOSING}]*+(?:[\d,–()\[\]-]*+\s+(?=\S)|(?<=[a-z]{{2}}\.)(?=[A-Z][a-z]))")
 _CLAUSES = re.compile(rf"[。！？，；：、][{re.escape(_CLOSERS)}]*\s*|[.!?,;:][{_CLOSING}]*\s+")
 _LAST_WORD = re.compile(r"[^\s(\[“‘\"'/–—-]*\Z")
 _NEXT_WORD = re.compile(rf"[{re.escape(_OPENERS)}\"'*?#]*(\w*(?:-\w+)?)")
@@ -83,6 +89,19 @@ def english_starts(text: str) -> list[int]:
         if end.end() < len(text) and end.end("stop") not in held and _ends_english(text, end, found[-1]):
             found.append(end.end())
     return found[1:]
+
+
+def may_hide_an_end(sentence: str) -> bool:
+    """Whether an English sentence has a stop that was passed over but could be an end, as after U.S. or an initial."""
+    held = _held_together(sentence, list(_enclosures(sentence)))
+    for stop in _POSSIBLE_END.finditer(sentence):
+        word = (
+            found[0].lower() if (found := _LAST_WORD.search(sentence[max(stop.start() - 30, 0) : stop.start()])) else ""
+        )
+        is_shortened = _NEVER_LAST.fullmatch(word) or _BEFORE_NUMBER.fullmatch(word) or _SHORTENED.fullmatch(word)
+        if not is_shortened and stop.start() + 1 not in held and min(stop.start(), len(sentence) - stop.end()) > 15:
+            return True
+    return False
 
 
 def clause_boundaries(text: str) -> list[int]:
@@ -144,12 +163,17 @@ def _ends_english(text: str, end: re.Match[str], start: int) -> bool:
         return False
     usual = word if word.isupper() and len(word) > 1 else word.lower()  # MRS is no Mrs
     if end["call"] and (len(word) < 2 or _BEFORE_NUMBER.fullmatch(usual)):  # p.12, Fig.3
-        return (usual == "al" or end["call"][0] == " ") and bool(_STARTERS.fullmatch(following))
+        is_call = usual == "al" or end["call"][0] == " " or not _BEFORE_NUMBER.fullmatch(usual)
+        return is_call and bool(_STARTERS.fullmatch(following))
+    if end["decimal"]:  # in 1957.14 The, but not a heading such as 3.2 The verb
+        return bool(re.search(r"[\w,] \S*\d\Z", before)) and not _LETTERED.search(re.sub(r"[\d.]+\Z", "A", before))
+    if end["call"] and end["call"][0] != " " and not (_NEVER_LAST.fullmatch(usual) or _SHORTENED.fullmatch(usual)):
+        return True
     if end["stop"] == ".":
         if _NEVER_LAST.fullmatch(usual) or (_BEFORE_NUMBER.fullmatch(usual) and not following.isalpha()):
             return False
         if _LETTERED.search(before) or re.search(r"\b[a-z]+ [i-oq-z]\Z", before):
-            return not following[:1].islower()
+            return not following[:1].islower() or _is_symbol(following)
         if word == "al":
             return following.istitle() and after[0] != "("
         if _DOTTED.fullmatch(word):  # an initial or U.S., which may also end the sentence
@@ -162,5 +186,10 @@ def _ends_english(text: str, end: re.Match[str], start: int) -> bool:
 def _is_whole(word: str, following: str) -> bool:
     """Whether a full stop before a small letter ends a sentence, as before c-structure or mRNA, or shortens a word."""
     if word in ("etc", "") or _SHORTENED.fullmatch(word) or following in ("and", "or", "of", "is", "are"):
-        return False
-    return not word.isalpha() or len(word) > (4 if word.istitle() else 3) or not following.islower() or "-" in following
+        return not word and _is_symbol(following)
+    return not word.isalpha() or len(word) > (4 if word.istitle() else 3) or _is_symbol(following)
+
+
+def _is_symbol(word: str) -> bool:
+    """Whether it would keep its small letter at the start of a sentence."""
+    return not word.islower() or "-" in word

@@ -57,6 +57,17 @@ def test_a_note_is_not_joined_to_prose_as_a_paragraph_would_be():
     assert sides(texts.align(zh, en, embed)[-1]) == ("", en[-1].text)
 
 
+def test_a_pair_that_seems_to_hold_two_unsplit_sentences_is_doubtful():
+    def scores(english):
+        zh = sentences_of([Paragraph("这种口音在美国很常见。加拿大人很少这样说。声调是音高。")], "zh")
+        en = sentences_of([Paragraph(f"{english} Canadians rarely have it. Tone is pitch.")], "en")
+        vectors = np.array([[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [0, 0, 1]], np.float32)
+        return [pair.score > 0.5 for pair in texts.align(zh, en, lambda _texts: vectors)]
+
+    assert scores("This accent is common in the U.S.") == [False, True]
+    assert scores("This accent is common in America, but e.g.") == [True, True]
+
+
 def test_the_work_grows_linearly(monkeypatch):
     points, scores = [], scoring.scores
     monkeypatch.setattr(scoring, "scores", lambda *given: points.append(len(given[3])) or scores(*given))
