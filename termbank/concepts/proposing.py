@@ -130,11 +130,13 @@ def _follow(
         return
     tally = _tally(_evidence([couple for couple, _holder in unsettled]))
     storage.remove([holder.pk for couple, holder in unsettled if holder.automatic and not tally[couple]])
-    for couple, holder in unsettled:
-        if tally[couple] and (category := tally[couple].most_common(1)[0][0]) != holder.category:
-            Classification.objects.filter(concept=holder.pk).delete()
-            storage.classify({holder.pk: [category]})
-            storage.note_changed(zip(core.SIDES, couple, strict=True))
+    usual = {couple: counts.most_common(1)[0][0] for couple, counts in tally.items() if counts}
+    if moved := [
+        (couple, holder.pk) for couple, holder in unsettled if usual.get(couple) not in (None, holder.category)
+    ]:
+        Classification.objects.filter(concept__in=[pk for _couple, pk in moved]).delete()
+        storage.classify({pk: [usual[couple]] for couple, pk in moved})
+        storage.note_changed(term for couple, _pk in moved for term in zip(core.SIDES, couple, strict=True))
 
 
 def _holders(couples: Collection[Couple]) -> dict[Couple, list[_Holder]]:

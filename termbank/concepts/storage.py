@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, fields, replace
-from typing import cast
+from operator import attrgetter
+from typing import Any, cast
 
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet
@@ -12,7 +13,7 @@ from django.db.models import Q, QuerySet
 from mcgnn.core.pairs import Side
 from termbank import chinese, taxonomy
 from termbank.db import search
-from termbank.db.bulk import chunks
+from termbank.db.bulk import Rows, chunks, next_ids
 from termbank.formats.terms.records import BROADER, NARROWER, RELATED, ConceptRecord, Passage, TermRecord
 from termbank.keys import KEY_LENGTH, lead_of, term_key
 from termbank.models import ChangedTerm, Classification, Concept, Relation, Term, Termbase
@@ -22,6 +23,7 @@ EVERY_TERM = ("zh", "")
 MANY_TERMS = 400  # past this, looking at every pair is quicker than searching for each term
 
 _TERM_FIELDS = [field.name for field in fields(TermRecord)]
+_term_values = attrgetter(*_TERM_FIELDS)
 _CONCEPT_FIELDS = ["uid", "state", "note", "source", "everyday", "definitions", "contexts", "cited", "no_context"]
 
 
@@ -78,21 +80,21 @@ def stream(concepts: QuerySet[Concept]) -> Iterator[tuple[int, ConceptRecord]]:
 
 def insert(records: Sequence[ConceptRecord], *, automatic: bool = False, from_review: bool = False) -> list[int]:
     """Add concepts, without their relations."""
-    records = [completed(record) for record in records]
-    concepts = Concept.stored.bulk_create(
-        _concept(record, automatic=automatic, from_review=automatic or from_review) for record in records
-    )
-    _add_parts({concept.pk: record for concept, record in zip(concepts, records, strict=True)})
-    return [concept.pk for concept in concepts]
+    if not records:
+        return []
+    added = dict(zip(next_ids(Concept, len(records)), map(completed, records), strict=True))
+    rows = [{"id": pk, **_columns(record)} for pk, record in added.items()]
+    same = {"automatic": automatic, "from_review": automatic or from_review, "version": 1}
+    Rows(Concept, list(rows[0]), (list(row.values()) for row in rows), **same).insert()
+    _add_parts(added)
+    return list(added)
 
 
 def overwrite(records: Mapping[int, ConceptRecord]) -> None:
     """Store an editor's versions of concepts, without their relations."""
     records = {pk: completed(record) for pk, record in records.items()}
     for pk, record in records.items():
-        row = _concept(record, automatic=False)
-        columns = {name: getattr(row, name) for name in [*_CONCEPT_FIELDS, "sort_key", "search_text", "automatic"]}
-        Concept.stored.filter(pk=pk).update(**columns)
+        Concept.stored.filter(pk=pk).update(**_columns(record), automatic=False)
     Term.objects.filter(concept__in=list(records)).delete()
     Classification.objects.filter(concept__in=list(records)).delete()
     _add_parts(records)
@@ -101,11 +103,8 @@ def overwrite(records: Mapping[int, ConceptRecord]) -> None:
 def classify(categories: Mapping[int, Sequence[str]]) -> None:
     """Add concepts' categories. One that was merged away since the caller read it gives way to its successor."""
     current = taxonomy.load().current if categories else {}
-    Classification.objects.bulk_create(
-        Classification(concept_id=pk, category_id=code)
-        for pk, codes in categories.items()
-        for code in dict.fromkeys(current[code] for code in codes)
-    )
+    rows = ((pk, code) for pk, codes in categories.items() for code in dict.fromkeys(current[code] for code in codes))
+    Rows(Classification, ["concept", "category"], rows).insert()
 
 
 def remove(concept_ids: Collection[int]) -> None:
@@ -118,6 +117,8 @@ def remove(concept_ids: Collection[int]) -> None:
 
 def completed(record: ConceptRecord) -> ConceptRecord:
     """With an id, and with pinyin and a traditional form wherever they were left empty."""
+    if record.uid and all(term.pinyin and term.traditional for term in record.zh):
+        return record
     terms = tuple(
         replace(
             term,
@@ -135,35 +136,23 @@ def sort_key(record: ConceptRecord) -> str:
     return chinese.sort_key((record.zh[0].pinyin if record.zh else "") or record.title)[:KEY_LENGTH]
 
 
-def _concept(record: ConceptRecord, *, automatic: bool, from_review: bool = False) -> Concept:
-    return Concept(
-        uid=record.uid,
-        state=record.state,
-        automatic=automatic,
-        from_review=from_review,
-        definitions=[asdict(passage) for passage in record.definitions],
-        contexts=[asdict(passage) for passage in record.contexts],
-        cited=record.cited,
-        note=record.note,
-        source=record.source,
-        everyday=record.everyday,
-        no_context=record.no_context,
-        sort_key=sort_key(record),
-        search_text=search.concept_text(record.terms),
-    )
+def _columns(record: ConceptRecord) -> dict[str, Any]:
+    return {
+        **{name: getattr(record, name) for name in _CONCEPT_FIELDS},
+        "definitions": [asdict(passage) for passage in record.definitions],
+        "contexts": [asdict(passage) for passage in record.contexts],
+        "sort_key": sort_key(record),
+        "search_text": search.concept_text(record.terms),
+    }
 
 
 def _add_parts(records: Mapping[int, ConceptRecord]) -> None:
-    Term.objects.bulk_create(
-        Term(
-            concept_id=pk,
-            key=term_key(term.language, term.text),
-            lead=lead_of(term.language, term.text),
-            **{name: getattr(term, name) for name in _TERM_FIELDS},
-        )
+    terms = (
+        (pk, term_key(term.language, term.text), lead_of(term.language, term.text), *_term_values(term))
         for pk, record in records.items()
         for term in record.terms
     )
+    Rows(Term, ["concept", "key", "lead", *_TERM_FIELDS], terms).insert()
     classify({pk: record.categories for pk, record in records.items() if record.categories})
 
 

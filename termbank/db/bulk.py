@@ -11,6 +11,7 @@ from django.db import connection, connections, models
 _T = TypeVar("_T")
 
 CHUNK = 200  # rows per write transaction: short enough that a reviewer's save hardly waits
+STATEMENT = 500  # rows that SQLite is given at once
 
 _JSON = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"))
 # Both drivers take these fields' Python values as they are.
@@ -62,7 +63,7 @@ class Rows:
             # Many rows a statement, because FTS5 writes a segment of its index after each statement.
             width = len(self._rows[0])
             most = link.connection.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER) // width
-            for part in chunks(self._rows, min(most, CHUNK)):
+            for part in chunks(self._rows, min(most, STATEMENT)):
                 places = ", ".join([f"({', '.join('?' * width)})"] * len(part))
                 link.connection.execute(f"INSERT INTO {self._target} VALUES {places}", list(chain.from_iterable(part)))
 

@@ -8,10 +8,8 @@ import re
 import zipfile
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import partial
+from functools import partial, reduce
 from typing import IO
-
-from openpyxl.utils import column_index_from_string
 
 from termbank.formats import archives, markup
 
@@ -40,7 +38,7 @@ def of_xlsx(file: IO[bytes], name: str) -> Extent:
                     if cells := _FILLED.findall(tail + block):
                         columns, rows = map(set, zip(*cells, strict=True))
                         extent.rows = max(extent.rows, *map(int, rows))
-                        extent.columns = max(extent.columns, *(column_index_from_string(c.decode()) for c in columns))
+                        extent.columns = max(extent.columns, *map(_column_number, columns))
                     tail = block[-_OVERLAP:]
     return extent
 
@@ -61,6 +59,10 @@ def of_ods(file: IO[bytes]) -> dict[str, Extent]:
                 if any(str(key).endswith(("value-type", "formula")) for key in cell.attrib):
                     extent.rows, extent.columns = passed[name], max(extent.columns, column)
     return extents
+
+
+def _column_number(letters: bytes) -> int:
+    return reduce(lambda number, letter: number * 26 + letter - ord("A") + 1, letters, 0)
 
 
 def _paths(archive: zipfile.ZipFile, name: str) -> list[str]:
