@@ -12,7 +12,7 @@ from termbank.corpus import lineage
 from termbank.db.bulk import chunks
 from termbank.models import Pair, Split
 
-MOST_TEST = 100  # they tell apart two models that are about three points apart
+MOST_TEST = 100  # halving the doubt that chance leaves would take four times as many, all lost to training
 MOST_DEV = 60
 FEW = 600  # with fewer reviewed pairs, a model gains more from learning its dev pairs than from being tuned on them
 
