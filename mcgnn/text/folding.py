@@ -77,7 +77,14 @@ _PLURAL_ABBREVIATION = re.compile(r"(?<=[A-Z]{2})s\b")
 _SINGULAR = re.compile(rf".*(?:stics|etics|antics|matics|tactics|emics|onics)|{_END_IN_S}")
 # Looks like a name even at the start of a sentence: Grimm's law, X-bar, Gricean maxim, Chinese character.
 _NAME = re.compile(r"\w+['’]s\b|[A-Z]\b|\w+(?:ese|ean|ian|ish)\b")
-_ONLY_LOOK_PLURAL = ("news", "graphics", "dynamics", "cords", "folds", "studies", "parameters")
+# A key may cut any s, but a listed form must be a word. These are no plurals, or the rules do not know their singular.
+_STAYS = re.compile(
+    r".{1,3}|.*(?:news|cords|folds|studies|parameters|means|litotes|measles|herpes|rabies|pancreas|whereas|always)"
+    r"|.*(?<!tok)(?<!hyph)(?<!specim)ens|.*(?<!i)(?<!pl)(?<!sp)(?<!org)(?<!lo)(?<!sc)ans|.*[^i]os"  # ponens, logos
+    r"|.*(?<!clit)(?<!top)(?<!crit)(?<!rhot)(?<!deict)(?<!ital)ics"  # semiotics
+    r"|.*(?:oes|[al]ves|knives|zzes|[bnr]uses|crises|gnoses|opses|apices|[iy]ches|movies|calories|zombies|cookies)"
+)
+_COUNTED = re.compile(r"(?:\d+|two|three|four|five|six|seven|eight|nine|ten|\w+ty-\w+) \w+s\b", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]+")
 _JOINING_HYPHEN = re.compile(r"(?<=\w)[-\u2010\u2013](?=\w)")
 
@@ -154,7 +161,8 @@ def citation_form(spellings: Iterable[str], *, is_name: bool = False) -> str:
     head, *rest = re.split(r"(?= of )", term, maxsplit=1)
     if " and " not in head and (last := re.search(r"(?<=\b[A-Za-z])[a-z]+$", head)):
         word = head[last.start() - 1 :].lower()
-        if not word.endswith(_ONLY_LOOK_PLURAL):
+        is_proper = re.fullmatch(r"[A-Z][a-z]+-[A-Z][a-z]+es", head)  # Wade-Giles
+        if not (_STAYS.fullmatch(word) or _COUNTED.match(head) or is_proper) or word in _IRREGULAR:
             term = "".join([head[: last.start()], singular(word)[1:], *rest])
     if term[:1].isupper() and term[1:].islower() and not (is_name or _NAME.match(term)):
         return term[0].lower() + term[1:]

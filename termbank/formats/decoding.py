@@ -16,7 +16,7 @@ from termbank.formats.limits import MAX_BOOK, MAX_RECORD, record_too_large
 
 # With the head start that each has over the library's measure of noise. GB2312 is the everyday core of GB18030.
 # Western text is listed only to be refused, since its ’s and é are also Chinese characters in Big5 and GB18030.
-ENCODINGS = {"utf_8": math.inf, "utf_16": math.inf, "gb2312": 0.15, "cp1252": 0, "cp950": 0, "gb18030": 0}
+ENCODINGS = {"utf_8": math.inf, "utf_16": math.inf, "gb2312": 0.15, "cp1252": 0.03, "cp950": 0, "gb18030": 0}
 READ_AS = {"utf_8": "utf_8_sig", "gb2312": "gb18030", "cp1252": None}
 SAMPLE = 1 << 18
 ENOUGH = 1000  # bytes: the library has no opinion of a few words, so they are repeated
@@ -25,7 +25,7 @@ ENOUGH = 1000  # bytes: the library has no opinion of a few words, so they are r
 @contextmanager
 def opened(file: IO[bytes]) -> Iterator[IO[str]]:
     """The file from its start as text, with its line ends as they are. The file stays open."""
-    refusal = InputError(_("the file's encoding is unknown or unclear, or it is cut short; save it as UTF-8"))
+    refusal = InputError(_("this is not text, or its encoding is unclear, or it is cut short; save it as UTF-8"))
     if (encoding := _encoding(_sample(file))) is None:
         raise refusal
     file.seek(0)
@@ -72,8 +72,8 @@ def _encoding(sample: bytes) -> str | None:
 
 
 def _doubt(match: CharsetMatch) -> tuple[float, str]:
-    """A match stands for all the encodings that give the same text."""
-    return min((match.chaos - ENCODINGS[name], name) for name in match.could_be_from_charset)
+    """Noise counts against a match, and its share of Chinese for it. Several encodings may give the same text."""
+    return min((match.chaos - match.multi_byte_usage - ENCODINGS[name], name) for name in match.could_be_from_charset)
 
 
 def _sample(file: IO[bytes]) -> bytes:

@@ -74,7 +74,7 @@ def read(name: str, file: IO[bytes], notes: Notes | None = None) -> list[Paragra
 
 def sentences_of(paragraphs: list[Paragraph], side: Side) -> list[Paragraph]:
     """An example, a formula, a piece of code or an entry of the bibliography counts as one sentence."""
-    return passages.sentences_of(asides.marked(paragraphs, side), side)
+    return asides.with_run_in_examples(passages.sentences_of(asides.marked(paragraphs, side), side))
 
 
 def language_of(paragraphs: list[Paragraph]) -> str:

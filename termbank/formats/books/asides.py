@@ -18,6 +18,7 @@ MAX_ITEMS = 12  # a higher number is an example's
 NEAR = 5  # paragraphs within which the prose refers to an example
 
 _NUMBER = re.compile(r"(?:例 ?)?[(（\[] ?(\d{1,3}(?:[.-]\d{1,3})?)[a-z]?['’′]* ?[)）\]]\s*|例 ?(\d{1,3})[：:.．\s]\s*")
+_ROMAN = re.compile(r"[(（][ivx]{1,4}[)）]\s*")  # as examples in notes are numbered
 _LETTER = re.compile(r"(?:[a-z]['’′]?[.．)）](?![a-z]\.)|[(（][a-z][)）])\s*")
 _OPENING = re.compile(r"[*＊?？#%]|[QAB问答甲乙][:：]")  # a judgement, or a speaker
 _SPOKEN_OF = re.compile(
@@ -26,6 +27,9 @@ _SPOKEN_OF = re.compile(
 )
 _QUOTED = re.compile(
     r"(?:(?:lit\.|intended|字面义?)[:：]? ?)?[‘“'\"’`「].*[’”'\"´」][.。]?(?: ?[(（][^()（）]*[)）])?", re.I
+)
+_INFLECTED = re.compile(
+    r"\w[.=-](?:[123]?(?:SG|PL)|NOM|ACC|DAT|GEN|ERG|ABS|LOC|PST|PRS|FUT|I?PFV|PRF|PERF|PROG)\b", re.I
 )
 _GRAMMAR = re.compile(
     r"\b(?:[123]?(?:SG|PL|DU)|NOM|ACC|DAT|GEN|ERG|ABS|LOC|PST|PRS|FUT|I?PFV|PRF|PERF|PROG|NEG|CLF?|ASP|COP|AUX|SFP|DE)\b"
@@ -75,12 +79,24 @@ def marked(paragraphs: Sequence[Paragraph], side: Side) -> list[Paragraph]:
     return [each._replace(kind=FORMULA) if each.kind == EXAMPLE and _is_formula(each.text) else each for each in found]
 
 
+def with_run_in_examples(sentences: Sequence[Paragraph]) -> list[Paragraph]:
+    """A note often has the lines of an example in one paragraph with its prose, where only the glosses show them."""
+    return [
+        each._replace(kind=EXAMPLE) if each.in_note and len(_INFLECTED.findall(each.text)) > 1 else each
+        for each in sentences
+    ]
+
+
 def _continues(block: Paragraph, line: Paragraph) -> bool:
     if line.kind not in (EXAMPLE, CODE) or line.kind != block.kind or len(block.text) + len(line.text) > MAX_BLOCK:
         return False
     if line.kind == CODE:
         return line.inset == block.inset
-    begins = _NUMBER.match(_labelled(line)) or (_LETTER.match(_labelled(line)) and not _NUMBER.fullmatch(block.text))
+    begins = (
+        _NUMBER.match(_labelled(line))
+        or _ROMAN.match(line.text)
+        or (_LETTER.match(_labelled(line)) and not _NUMBER.fullmatch(block.text))
+    )
     return not begins and line.in_note == block.in_note and (line.inset == block.inset or not line.in_note)
 
 
@@ -108,6 +124,8 @@ def _examples(paragraphs: Sequence[Paragraph], kinds: list[str], side: Side) -> 
             number = label[1] or label[2]
             inside = _opens_example(paragraphs, at, label, side, last.isdecimal() and number == str(int(last) + 1))
             last = number if inside else last
+        elif paragraph.in_note and (label := _ROMAN.match(text)):
+            inside = _is_shown(paragraphs, at, text[label.end() :], side)
         elif _is_glossed(paragraphs, at):
             if at and not (inside or kinds[at - 1] or paragraphs[at - 1].level or _is_long(paragraphs[at - 1].text)):
                 kinds[at - 1] = EXAMPLE
@@ -138,6 +156,14 @@ def _opens_example(paragraphs: Sequence[Paragraph], at: int, label: re.Match[str
         or any(reference.search(each.text) for each in (*before, *after))
         or bool(before and _INTRODUCTION.search(before[-1].text[-80:]))
     )
+
+
+def _is_shown(paragraphs: Sequence[Paragraph], at: int, rest: str, side: Side) -> bool:
+    """Whether the text after a Roman number is an example. Lists are numbered so too."""
+    if _is_long(rest) or _SPOKEN_OF.match(rest):
+        return False
+    is_glossed = any(_is_gloss(each.text) or _is_translation(each.text) for each in paragraphs[at + 1 : at + 3])
+    return is_glossed or bool(_LETTER.match(rest) or _OPENING.match(rest)) or side_of_text(rest) != side
 
 
 def _is_line(text: str, side: Side) -> bool:

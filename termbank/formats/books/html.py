@@ -24,6 +24,7 @@ _BLOCKS = {
     *("fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "li", "main", "ol", "p", "pre"),
     *("section", "summary", "table", "td", "th", "tr", "ul", *_HEADINGS),
 }
+_LINKS_BACK = {"backlink", "footnote-back", "footnote-backref", "headerlink"}
 _SILENT = {"head", "title", "script", "style", "template", "noscript", "button", "select"}
 _SILENT |= {"rt", "rp", "rtc", "annotation", "annotation-xml"}  # ruby, and a second spelling of a formula
 _KINDS = {
@@ -146,7 +147,7 @@ class _Reader:
             elif "pagebreak" in roles:
                 self.page = (child.get("aria-label") or child.get("title") or _text(child) or self.page)[:20]
                 yield point("page", self.page)
-            elif tag in _SILENT or roles & {"backlink", "footnote-back", "footnote-backref", "headerlink"}:
+            elif tag in _SILENT or roles & _LINKS_BACK or (tag == "a" and _text(child).startswith("↩")):
                 pass
             elif tag == "nav" or child in self.contents or roles & {"toc", "navigation"}:
                 self.notes.add(_("Tables of contents and menus left out"))

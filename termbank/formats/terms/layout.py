@@ -7,6 +7,7 @@ from functools import cached_property
 from django.utils.translation import gettext as _
 
 from mcgnn.core.pairs import SIDES, Side
+from termbank.formats.languages import side_of_tag
 from termbank.formats.tables import Row
 from termbank.formats.terms import headers, looks, roles
 from termbank.formats.terms.entries import Column
@@ -114,6 +115,8 @@ def _find_terms(columns: Sequence[_Profile], found: dict[int, str], *, is_omegat
     for one in named:
         if (side := ("en" if one.name == "zh" else "zh") if swapped else one.name) not in is_chosen:
             found[one.at] = side
+    if [found.get(one.at) for one in named[:4]] in (["zh", "en"] * 2, ["en", "zh"] * 2):
+        return _("two lists seem to stand side by side, so import one at a time")
     free = [one for one in columns if one.at not in found]
     if is_omegat and all(any(one.is_plainly(side) for one in free[:2] if one.at < 2) for side in SIDES):
         free = free[:2]  # its third column is a comment, however short
@@ -176,7 +179,8 @@ def _about_other_languages(columns: Sequence[_Profile], found: Mapping[int, str]
 
 def _other_role(column: _Profile, found: Mapping[int, str], *, has_header: bool, is_omegat: bool) -> str:
     if column.look == "language" and column.name in ("", "language", "source", roles.TRANSLATION):
-        return "language"
+        is_initials = not column.name and all(len(cell) == 2 and not side_of_tag(cell) for cell in column.cells)
+        return roles.NONE if is_initials else "language"
     if column.name in roles.EVERY:
         return roles.NONE if column.name in (*SIDES, "language") else column.name
     if column.name or not looks.script_of_column(column.cells):

@@ -19,12 +19,12 @@ _HEADING = re.compile(r"#+\s")
 _COLON = re.compile(r"：|:\s|\t")
 _BRACKETS = re.compile(r"([^(（]+)[(（](.+)[)）]")
 _SURE = [re.compile(pattern) for pattern in (r"\t", r"=>|->|→|↔|——|\s[-–—=]+\s|[：＝]|:\s", "，")]
-_UNSURE = [re.compile(pattern) for pattern in (r"[,;；:=|—/]", r"\s{2,}|\u3000")]  # also inside a term
+_UNSURE = [re.compile(pattern) for pattern in (r"[,;；:=|—－/]|…+|[.·]{3,}", r"\s{2,}|\u3000")]  # also inside a term
 _SPACE = re.compile(r"\s")
 _NEW_SCRIPT = re.compile(rf"(?:(?<={HAN.pattern})|(?<=）))-?(?=[A-Za-z0-9])|(?<=[A-Za-z0-9)])-?(?={HAN.pattern})")
 _WORD = re.compile(r"[A-Za-z0-9α-ω]+")
 _PLAIN = re.compile(r"[A-Za-zÀ-ÿ][a-zà-ÿ]+(?:['’]s?)?[,;]?")
-_NUMBERING = re.compile(r"\d+ +")
+_NUMBERS = [re.compile(pattern) for pattern in (r"^\d+ +", r"[,，]?\s\d[\d,，–\s-]{0,200}$")]  # of the line, and pages
 
 
 class Cut(NamedTuple):
@@ -54,8 +54,9 @@ def _has_two_terms(cells: list[str]) -> bool:
 def parted(rows: Sequence[Row]) -> tuple[list[Row], frozenset[int]]:
     """Each as two terms and a definition, or whole if it is no pair; and the lines that were cut by a guess."""
     texts = ["\t".join(filter(None, map(str.strip, row.cells))) for row in rows]
-    if sum(bool(_NUMBERING.match(text)) for text in texts) * 4 > len(texts) * 3 > 3:
-        texts = [text[found.end() :] if (found := _NUMBERING.match(text)) else text for text in texts]
+    for number in _NUMBERS:
+        if sum(bool(number.search(text)) for text in texts) * 3 > len(texts) * 2 > 2:
+            texts = [number.sub("", text) for text in texts]
     cuts = [(row.line, _cut(text)) for row, text in zip(rows, texts, strict=True)]
     return [Row(line, cut.cells) for line, cut in cuts], frozenset(line for line, cut in cuts if cut.is_guess)
 

@@ -44,7 +44,7 @@ def entry(row: Row, layout: Layout, sheet: str, reading: Reading, *, is_cut_by_g
     edited = fields.changed_since(mark, raw, in_file=True) if mark else frozenset()
     regional = ""
     if not layout.is_own:
-        _check_languages(cells, where, reading)
+        _check_languages(cells, where, reading, has_header=layout.header is not None)
         regional = "\n".join(cells.pop("traditional", ()))
     elif "zh" in edited:  # readings that stayed as they were belong to the terms that stood there before
         cells.update({role: [] for role in ("pinyin", "traditional") if role not in edited})
@@ -65,7 +65,7 @@ def entry(row: Row, layout: Layout, sheet: str, reading: Reading, *, is_cut_by_g
 
 
 def _by_role(row: Row, layout: Layout) -> _Cells:
-    """memoQ and Phrase mark a forbidden term in a column after it, and memoQ puts | after a term's stem."""
+    """memoQ and Phrase mark a forbidden term in a column after it, and memoQ puts | or * after a term's stem."""
     cells = _Cells(list)
     term = ""  # the role of the nearest term to the left, while that can still be marked
     for role, cell in zip(layout.roles, row.cells, strict=False):
@@ -74,7 +74,7 @@ def _by_role(row: Row, layout: Layout) -> _Cells:
             text = ""
         if role in (*SIDES, "traditional"):
             term = role if text else ""
-            text = text.replace("|", "") if "term info" in layout.roles else text
+            text = text.replace("|", "").rstrip("*") if "term info" in layout.roles else text
         if role == "term info" or (role == "deprecated" and words.yes_or_no(text) is not None):
             if term and ("nonterm" in text.lower() or words.yes_or_no(text)):
                 cells["en deprecated" if term == "en" else "zh deprecated"].append(cells[term].pop())
@@ -84,7 +84,7 @@ def _by_role(row: Row, layout: Layout) -> _Cells:
     return cells
 
 
-def _check_languages(cells: _Cells, where: str, reading: Reading) -> None:
+def _check_languages(cells: _Cells, where: str, reading: Reading, *, has_header: bool) -> None:
     for tag in cells["language"]:
         if looks.LANGUAGE_TAG.fullmatch(tag) and not side_of_tag(tag):
             raise InputError(_("the row is in the language “%(name)s”") % {"name": tag})
@@ -94,6 +94,9 @@ def _check_languages(cells: _Cells, where: str, reading: Reading) -> None:
         cells["zh"], cells["en"] = cells["en"], cells["zh"]
     elif HAN.search(en) and not LATIN.search(en):
         raise InputError(_("no English term"))
+    # The cells of a short row have slipped, if a term is missing and one stands where the others have their note.
+    if not (has_header or (zh and en)) and any(looks.termhood(cells.one("note"), side) == 1 for side in SIDES):
+        raise InputError(_("no Chinese term") if en else _("no English term"))
 
 
 def _with_traditional(terms: list[TermRecord], cell: str) -> list[TermRecord]:
@@ -161,7 +164,8 @@ def _record(terms: list[TermRecord], cells: _Cells, where: str, reading: Reading
 
 def category_names(cell: str, reading: Reading) -> Iterator[str]:
     for part in filter(None, variants.split(cell)):
-        yield from [part] if reading.is_category(part) else filter(None, variants.split(part, variants.OPEN))
+        for name in [part] if reading.is_category(part) else filter(None, variants.split(part, variants.OPEN)):
+            yield name[:-1] if name[-1] in ".。" and reading.is_category(name[:-1]) else name  # Syn.
 
 
 def _passages(kind: str, cells: _Cells) -> Iterator[Passage]:

@@ -186,7 +186,8 @@ def _repeats_header(row: Row, shape: Layout) -> bool:
     if shape.header and row.cells == shape.header.cells:
         return True
     zh, en = (row.cell(shape.roles.index(side)).strip() for side in SIDES)
-    return not shape.is_own and len(zh) < 20 and {roles.named_by(zh), roles.named_by(en)} == set(SIDES)
+    names = {roles.named_by(zh), roles.named_by(en)} if len(zh) < 20 and not shape.is_own else set()
+    return names == set(SIDES) or (zh == en and names == {roles.ORIGINAL})  # "Term" under each language
 
 
 def _is_cut(row: Row, table: _Table) -> bool:

@@ -109,6 +109,10 @@ def test_repairs_by_keyboard(visit, administrator):
     page.keyboard.type("mx")
     press(page, "Control+Enter")
     press(page, "j")
+    press(page, "t")
+    press(page, "k")
+    press(page, "g")
+    expect(current).to_contain_text("Treat as prose")
     press(page, "x")
     assert rows() == [("主语在前。它是名词。", "The subject is first. It is a noun.mx"), ("完。", "")]
     assert terms_of(exported(corpus)[0]) == [("主语", "subject")]

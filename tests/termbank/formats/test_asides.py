@@ -71,6 +71,18 @@ def test_the_lines_of_an_example_and_of_a_piece_of_code_stay_together():
     ]
 
 
+def test_an_example_in_a_note_is_set_aside_whether_or_not_it_has_lines():
+    first = ["Compare this:", "(i) ta qu le", "he go already", "‘He went.’", "(ii) Lists are numbered so too."]
+    second = "It is so in German. Er sah den Hund he saw the.ACC dog.ACC. See there."
+    found = sentences("Tone[^a] is pitch.[^b]\n\n[^a]: " + "\n\n    ".join(first) + f"\n\n[^b]: {second}", "a.md")
+    assert [each.kind for each in found] == ["", "note", "example", "note", "note", "example", "note"]
+
+
+def test_a_notes_link_back_is_no_sentence():
+    page = '<p>Tone.<sup><a href="#a">1</a></sup><ol class="footnotes"><li id="a">See Li. <a href="#b">↩</a></ol>'
+    assert [each.text for each in sentences(page, "a.html")] == ["Tone.", "See Li."]
+
+
 def test_typed_notes_are_notes_and_typed_contents_are_left_out():
     found = sentences("目录\n第一章 语音 1\n第二章 语法 9\n后记 20\n第一章 语音\n声调能辨义。\n注释\n[1] 轻声除外。\n")
     assert [(each.kind, each.text) for each in found] == [

@@ -143,6 +143,11 @@ def test_what_is_left_out_is_named_with_its_sheet_or_column():
         "zh,en\n音位,phoneme\n声调,tone,见第二章",
         "音位phoneme\n声调tone",
         "1 音位 phoneme\n2 声调 tone",
+        "phoneme 音位 12, 45\ntone 声调 7–9",
+        "phoneme……音位\ntone ...... 声调",
+        "音位－phoneme\n声调－tone",
+        "Chinese,English\nTerm,Term\n音位,phoneme\n声调,tone",
+        "Entry_Creator,English,Term_Info,Chinese_PRC,Term_Info\nli,phoneme*,,音位,\nwu,tone,,声调,",
         "术语表\n\nphoneme：音位\ntone：声调",
         "## Terms\n\n- **phoneme** - 音位\n- **tone** - 声调\n",
         "1. 音位（phoneme）\n2. 声调（tone）",
@@ -262,6 +267,24 @@ def test_a_row_cut_by_an_unquoted_comma_is_reported(content):
     records, report = read(content)
     assert list(map(brief, records)) == TWO
     assert "in quotation marks: 1 (line 3 " in report
+
+
+def test_two_lists_side_by_side_are_no_synonyms():
+    content = "英文,中文,英文,中文\nphoneme,音位,verb,动词\ntone,声调,word,词"
+    with pytest.raises(InputError, match="side by side"):
+        read(content)
+    assert briefs(content, columns={"": {"1": "en", "2": "zh"}}) == TWO
+
+
+def test_a_short_row_whose_cells_have_slipped_is_reported():
+    content = (
+        "元音\tvowel\n只在讨论音系的时候这样译\t音位\tphoneme\n不要和句子的语调混在一起\t声调\ttone\n\t滑音\tglide"
+    )
+    assert "no English term: 1 (line 1" in read(content)[1]
+
+
+def test_a_category_may_end_in_a_full_stop():
+    assert briefs("zh,en,category\n主语,subject,Syn.") == ["主语 = subject; Syn"]
 
 
 def test_every_row_left_out_is_named():

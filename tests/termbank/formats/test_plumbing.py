@@ -81,7 +81,7 @@ def test_chosen_columns_overrule_the_header():
     [
         ("bonjour,hello\nmerci,thanks\n", "no column holds Chinese"),
         ('天,sky\n地,"earth\n', "line 2: a quoted cell is not closed"),
-        (b"\x89PNG\r\n\x1a\n\x00\xff\xfe", "encoding is unknown"),
+        (b"\x89PNG\r\n\x1a\n\x00\xff\xfe", "not text"),
         ("the “speaker” says".encode("cp1252"), "save it as UTF-8"),
         (zipped(other="x"), "not DOCX, EPUB or a workbook"),
         (zipped(other="x")[:-9], "damaged"),
@@ -154,8 +154,10 @@ def test_western_text_is_not_taken_for_chinese(word, padding):
         decoding.whole(io.BytesIO(text.encode("cp1252")))
 
 
-@pytest.mark.parametrize("text", ["聲母,initial", "音節,syllable", "語素,morpheme", "句法,syntax"])
-def test_one_row_of_big5_is_read(text):
+@pytest.mark.parametrize(
+    "text", ["聲母,initial", "音節,syllable", "語素,morpheme", "詞彙,lexicon\n語法,grammar\n語意,semantics"]
+)
+def test_a_few_words_of_big5_are_read(text):
     assert decoding.whole(io.BytesIO(text.encode("cp950"))) == text
 
 
