@@ -32,7 +32,8 @@ class Windows:
             shutil.copy(ROOT / name, self.checkout / name)
         self.folder = Path(tempfile.mkdtemp(prefix="run 试 ", dir=work))
         tiny = tiny_environment(self.folder)
-        Path(tiny["MCGNN_CONFIG"]).write_text(json.dumps(TINY | {"epochs": 1}))  # of all the starter pairs
+        settings = {"epochs": 1, "mixed_precision": True}  # one pass over the starter pairs, through the int8 runtime
+        Path(tiny["MCGNN_CONFIG"]).write_text(json.dumps(TINY | settings))
         own = {"MCGNN_ALIGNER": tiny["MCGNN_ENCODER"], "TERMBANK_HOME": str(self.folder / "home")}
         self.environment = {**os.environ, **tiny, **own, "PYTHONPATH": "", "PIP_NO_COMPILE": "0"}  # 0 means: do not
 
