@@ -1,14 +1,13 @@
 """Running discovery over a stored corpus, with what the glossary, the model and people say about each pair."""
 
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
-from django.db import transaction
+from django.conf import settings
+from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop, ngettext
@@ -48,12 +47,21 @@ _COLUMNS = [field.attname for field in RankedTerm._meta.concrete_fields if not f
 
 
 def run_ranking(run: Run, corpus_id: int) -> Outcome:
-    if (corpus := Corpus.objects.filter(pk=corpus_id).first()) is None:
-        return Outcome(_("The corpus was deleted."))
+    """The corpus may be deleted at any moment, or go with the undoing of its only import."""
+    subject = Corpus.objects.filter(pk=corpus_id)
+    try:
+        if corpus := subject.first():
+            return _rank(corpus, run)
+    except IntegrityError:
+        if subject.exists():
+            raise
+    return Outcome(_("The corpus was deleted."))
+
+
+def _rank(corpus: Corpus, run: Run) -> Outcome:
     made = Ranking(corpus=corpus, basis=ranking.basis(corpus), blind=ranking.blind_rule(corpus))
     termbase.catch_up(run.progress)
     terms = _rows(_discover(_ids(readable(corpus)), run))
-    run.check()
     made.save()
     for step in in_turns(terms, run.progress, gettext_noop("Storing the list")):
         with transaction.atomic():
@@ -77,10 +85,12 @@ def _discover(pair_ids: Sequence[int], run: Run) -> list[listing.Term]:
     """A large corpus in a child: here it would slow the worker's other jobs, and keep a gigabyte from the training."""
     if len(pair_ids) <= FEW:
         return listing.discover(passages(pair_ids, run.progress), lambda _passages: run.check())
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "passages"
+    path = settings.HOME / f"passages-{run.job.pk}"  # what a killed run leaves, the next overwrites
+    try:
         count = in_child.write(passages(pair_ids, run.progress), path)
         return child.call(in_child.discover, path, count, STAGE, progress=run.progress, check=run.check)
+    finally:
+        path.unlink(missing_ok=True)
 
 
 def equivalents_of(corpus: Corpus, side: Side, terms: Sequence[str]) -> dict[str, list[Equivalent]]:

@@ -67,8 +67,15 @@ def visible_to(user: User) -> QuerySet[Preparation]:
     return every.filter(Q(importing__user=user, corpus=None) | Q(corpus__in=access.corpora_of(user)))
 
 
-def unfinished(user: User) -> QuerySet[Preparation]:
-    return visible_to(user).filter(finished=False)
+def under_way(user: User) -> list[Preparation]:
+    return [each for each in visible_to(user).filter(finished=False) if each.is_active]
+
+
+def shown_in(corpus: Corpus, user: User) -> list[Preparation]:
+    """Those under way, and then those that have stopped, if the person can do something about that."""
+    unfinished = visible_to(user).filter(finished=False, corpus=corpus)
+    shown = (each for each in unfinished if each.is_active or controls(user, each))
+    return sorted(shown, key=lambda each: not each.is_active)
 
 
 def jobs_of(preparations: Iterable[Preparation]) -> set[int]:

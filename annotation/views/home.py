@@ -1,6 +1,5 @@
 """The home page and each corpus's overview."""
 
-from collections.abc import Iterable
 from dataclasses import astuple
 
 from django.contrib.auth.decorators import login_not_required
@@ -34,7 +33,7 @@ def home(request: HttpRequest) -> HttpResponse:
     tallies, accepted = corpora.progress(mine), steps.accepted_in(mine)
     context = {
         "corpora": [(corpus, tallies[corpus.pk], accepted.get(corpus.pk, 0)) for corpus in mine],
-        **_cards([each for each in preparing.unfinished(user) if each.is_active], visibility.visible_to(user)),
+        **_cards(preparing.under_way(user), visibility.visible_to(user)),
         **_first_model(user),
     }
     return render(request, "home/home.html", context)
@@ -57,7 +56,7 @@ def corpus_page(request: HttpRequest, corpus_id: int) -> HttpResponse:
         "next": standing.next_step if tally.total + tally.aside else "import",
         "page": page,
         "documents": [(document, tallies[document.pk]) for document in page],
-        **_cards(preparing.unfinished(user).filter(corpus=corpus), visibility.visible_to(user).filter(corpus=corpus)),
+        **_cards(preparing.shown_in(corpus, user), visibility.visible_to(user).filter(corpus=corpus)),
         **_first_model(user),
     }
     return render(request, "home/corpus.html", context)
@@ -77,8 +76,8 @@ def preannotate(request: HttpRequest, corpus_id: int) -> HttpResponse:
     return redirect("job", preannotation.request(access.get_corpus(user, corpus_id, Role.CURATOR), user).pk)
 
 
-def _cards(preparations: Iterable[Preparation], jobs: QuerySet[Job]) -> dict[str, object]:
-    shown = list(preparations)[:5]
+def _cards(preparations: list[Preparation], jobs: QuerySet[Job]) -> dict[str, object]:
+    shown = preparations[:5]
     return {
         "preparations": shown,
         "jobs": jobs.filter(status__in=Job.ACTIVE).exclude(pk__in=preparing.jobs_of(shown))[:5],
@@ -89,6 +88,6 @@ def _first_model(user: User) -> dict[str, object]:
     """The offer to train, for as long as there is no model and none is on its way."""
     if not user.is_superuser or preannotation.live_model() or queue.active(RETRAIN).exists():
         return {}
-    if any(each.is_active and preparing.will_train(each) for each in preparing.unfinished(user)):
+    if any(map(preparing.will_train, preparing.under_way(user))):
         return {}
     return {"offer_training": True}

@@ -56,11 +56,9 @@ def run_job(job_id: int, watcher: Progress = silent) -> bool:
         run.end(Job.Status.FAILED, str(error))
     except Exception as error:
         logger.exception("Job %s failed", job.pk)
-        if run.own_row().filter(cancel_requested=True, outcome__isnull=True).exists():  # its corpus was deleted, say
-            run.end(Job.Status.CANCELLED)
-        else:
-            message = _("Unexpected error: %(error)s. Details are in termbank.log.") % {"error": repr(error)}
-            run.end(Job.Status.FAILED, message)
+        run.end(
+            Job.Status.FAILED, _("Unexpected error: %(error)s. Details are in termbank.log.") % {"error": repr(error)}
+        )
     finally:
         ended.set()
         heartbeat.join()

@@ -30,13 +30,13 @@ def terms(request: HttpRequest, corpus_id: int) -> HttpResponse:
         longestTerm=MAX_TERM,
     )
     job = ranking.catch_up(corpus, user)
-    preparation = preparing.unfinished(user).filter(corpus=corpus).first()
-    shown = preparing.jobs_of([preparation] if preparation else [])
+    preparations = preparing.shown_in(corpus, user)[:1]
+    shown = preparing.jobs_of(preparations)
     context = {
         "corpus": corpus,
         "config": config,
         "looking": job and job.is_active,
-        "preparation": preparation,
+        "preparations": preparations,
         "job": job and visibility.visible_to(user).filter(pk=job.pk).exclude(pk__in=shown).first(),
         "hides_pairs": blind.is_in_use(blind.policy_of(corpus_id))
         and Pair.objects.filter(blind.awaiting(), corpus=corpus).exists(),

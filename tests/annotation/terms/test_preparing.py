@@ -180,6 +180,15 @@ def test_a_curator_neither_stops_nor_restarts_a_training(ada):
     assert ("Only an administrator" in ada.press("retry", own).text, waiting()) == (True, [])
 
 
+def test_a_reviewer_sees_the_card_only_while_work_goes_on_and_cannot_stop_it(ada):
+    own = ada.imports()
+    ada.client.force_login(make_user("rui", corpus=own.corpus, role=Role.REVIEWER))
+    page = ada.client.get(address := reverse("terms", args=[own.corpus_id])).text
+    assert "List the terms" in page and reverse("preparation-cancel", args=[own.pk]) not in page
+    ends_unheard("rank-terms", "failed")
+    assert "card job" not in ada.client.get(address).text
+
+
 def test_a_model_that_comes_another_way_takes_the_place_of_a_failed_training(ada):
     own = ada.imports(improve="train")
     run("rank-terms")
@@ -195,7 +204,7 @@ def test_deleting_the_corpus_half_way_ends_all_but_the_training(ada, monkeypatch
     monkeypatch.setattr(discovering, "_rows", lambda terms: run("delete-corpus") or [])
     managing.delete_corpus(own.corpus, ada.user)
     run("rank-terms")
-    assert (Job.objects.get(kind="rank-terms").status, waiting()) == ("cancelled", ["retrain"])
+    assert (Job.objects.get(kind="rank-terms").message, waiting()) == ("The corpus was deleted.", ["retrain"])
     assert not (Corpus.stored.exists() or Preparation.objects.exists())
     assert ada.client.get(reverse("preparation-card", args=[own.pk])).headers["HX-Refresh"] == "true"
     assert "Train a model" in ada.client.get("/").text

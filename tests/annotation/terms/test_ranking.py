@@ -48,7 +48,8 @@ def test_an_import_makes_one_list_of_discovered_and_known_terms():
     assert ranking.catch_up(corpus) is None
 
 
-def test_a_large_corpus_gets_the_same_list_from_a_child_process(monkeypatch):
+def test_a_large_corpus_gets_the_same_list_from_a_child_process(monkeypatch, settings, tmp_path):
+    settings.HOME = tmp_path
     corpus = make_corpus([GLOSSED, GRAMMAR, *book(200)])
     here = [(*names, term.score, term.evidence) for names, term in listed(corpus).items()]
     monkeypatch.setattr(discovering, "FEW", 0)
@@ -56,6 +57,7 @@ def test_a_large_corpus_gets_the_same_list_from_a_child_process(monkeypatch):
     run_job(ranking.request(corpus).pk, lambda stage, *done: stage == discovering.STAGE and reports.append(done))
     assert [(*names, term.score, term.evidence) for names, term in listed(corpus).items()] == here
     assert reports == sorted(reports) and reports[-1] == (804, 1010)
+    assert not list(tmp_path.glob("passages*"))
 
 
 def test_the_list_follows_another_import_and_its_undoing(administrator):
