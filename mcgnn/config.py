@@ -22,7 +22,7 @@ class Config:
 
     # Embedding
     encoder: str = DEFAULT_ENCODER  # "" learns a vector for each unit instead
-    encoder_layers: int = 12  # the lowest ones are kept; 0 keeps all
+    encoder_layers: int = 8  # the lowest ones are kept; 0 keeps all
     frozen_share: float = 0.34  # of those layers, from the bottom
     frozen_embeddings: bool = True
     alignment_layer: int = 8

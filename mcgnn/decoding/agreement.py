@@ -74,9 +74,8 @@ def _kind(candidates: Candidates, members: list[int]) -> tuple[int, float]:
     return int(shares.argmax()), float(shares.max() / shares.sum())
 
 
-def calibrate(dev: Sequence[Candidates], categories: Sequence[str]) -> Calibration:
+def calibrate(dev: Sequence[Candidates], categories: Sequence[str], prior: Calibration) -> Calibration:
     """Fit to windows whose spans are the right answers."""
-    prior = Calibration()
     cases: dict[str, list[tuple[Array, bool]]] = {"zh": [], "en": [], "alone": [], "link": [], "category": []}
     for candidates in dev:
         example = candidates.example

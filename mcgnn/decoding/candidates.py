@@ -1,11 +1,13 @@
 """Every span that the network thinks possible, with its link scores."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from mcgnn.decoding import evidence
 from mcgnn.features.batching import Batch
 from mcgnn.features.examples import Example
 from mcgnn.nn.linker import Extent
@@ -33,6 +35,10 @@ class Candidates:
     def probabilities(self) -> Array:
         result: Array = self.kinds.sum(1)
         return result
+
+    @cached_property
+    def evidence(self) -> Array:
+        return evidence.of_spans(self.example, self.extents)
 
 
 @torch.no_grad()

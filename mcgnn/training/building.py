@@ -10,6 +10,7 @@ from mcgnn.core.glossary import Entry
 from mcgnn.core.pairs import SIDES, Pair
 from mcgnn.core.progress import Progress
 from mcgnn.core.units import units_of
+from mcgnn.decoding.calibration import starting_weights
 from mcgnn.downloads import encoder_path
 from mcgnn.features.examples import SEPARATOR, Featurizer, Tables, unit_names
 from mcgnn.features.graphs import Cooccurrences, Vocabulary
@@ -19,6 +20,7 @@ from mcgnn.features.parsing import Parser
 from mcgnn.features.vectors import read_vectors
 from mcgnn.model import Model
 from mcgnn.nn.encoder import load_pretrained
+from mcgnn.nn.geometric import use_geometric
 from mcgnn.nn.network import Network
 from mcgnn.nn.semantic import SemanticChannel
 
@@ -39,6 +41,7 @@ def build(
     )
     torch.manual_seed(config.seed)
     network = Network(config, tables, encoder)
+    use_geometric(network)
     table = network.embedding.table
     if table and config.vectors:
         for unit, vector in read_vectors(Path(config.vectors), tables.units, config.embedding_size).items():
@@ -49,7 +52,8 @@ def build(
                 channel.set_vocabulary(encoder.static_vectors([[], *map(tokenizer.alone, tables.units.items)]))
             elif table:
                 channel.set_vocabulary(table.weight.data)
-    return Model(config, Featurizer(config, tables, tokenizer), network, lexicon, glossary)
+    weights = starting_weights(len(glossary) if config.glossary_features else 0)
+    return Model(config, Featurizer(config, tables, tokenizer), network, lexicon, glossary, weights)
 
 
 def _count(pairs: Sequence[Pair], labels: Sequence[str], config: Config, progress: Progress) -> Tables:

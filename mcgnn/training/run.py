@@ -89,7 +89,8 @@ def train(
         run.fit(data, checkpoint)
         artifact.round_as_stored(model.network)
         if config.links == "learned":
-            model.calibration = calibrate(model.candidates([one for own in run.prepared for one in own]), model.labels)
+            candidates = model.candidates([one for own in run.prepared for one in own])
+            model.calibration = calibrate(candidates, model.labels, model.calibration)
     report = TrainingReport(
         device=model.device.type,
         train_pairs=len(train),
