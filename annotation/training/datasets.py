@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import filterfalse
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from annotation.suggesters import termbase
@@ -19,7 +19,7 @@ from mcgnn.core.errors import UserError
 from mcgnn.core.glossary import Entry
 from termbank import starter, taxonomy
 from termbank.db.transactions import snapshot
-from termbank.models import Pair, Revision
+from termbank.models import Revision
 from termbank.models.decisions import Decision
 
 
@@ -47,10 +47,6 @@ class Exam:
             terms = term_scores.score(self.questions, candidate[cut:], rival and rival[cut:], known)
         answers = candidate[:cut], rival and rival[:cut]
         return replace(gate.evaluate(self.pairs, *answers, scarce=self.scarce, blind=self.blind), terms=terms)
-
-
-def reviewed() -> QuerySet[Pair]:
-    return Pair.objects.filter(state=core.State.REVIEWED)
 
 
 def take_snapshot(live: Snapshot | None = None) -> Snapshot:

@@ -8,12 +8,11 @@ from typing import Any
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import Max
 from django.utils import timezone
 
 from annotation.models import ModelVersion, Schedule
 from annotation.suggesters import model_files
-from annotation.training import datasets
+from annotation.training import news
 from annotation.training.kinds import ADOPT, RETRAIN
 from termbank.jobs import queue
 from termbank.models import Job, User
@@ -50,12 +49,6 @@ def jobs_to_show() -> list[Job]:
     ]
 
 
-def newly_reviewed() -> int:
-    """Pairs reviewed or corrected since the last training took its data."""
-    mark = ModelVersion.objects.aggregate(last=Max("last_revision"))["last"] or 0
-    return datasets.reviewed().filter(revision__gt=mark).count()
-
-
 def schedule() -> Schedule:
     return Schedule.objects.first() or Schedule(pk=1)
 
@@ -90,5 +83,5 @@ def start_if_due(**kwargs: Any) -> None:
     if plan := due.first():
         with transaction.atomic():
             is_mine = due.update(next_run=next_run(plan, now))  # several workers may tick at once
-            if is_mine and not queue.active(RETRAIN).exists() and newly_reviewed() >= plan.minimum:
+            if is_mine and not queue.active(RETRAIN).exists() and news.count() >= plan.minimum:
                 request(None)

@@ -8,7 +8,9 @@ from annotation.models import ModelVersion, Schedule
 from annotation.training import news, retraining
 from termbank import signals
 from termbank.models import Job, Revision
+from tests.support import ranked
 from tests.support.corpora import hard_text, make_corpus
+from tests.support.reviewing import Person
 
 BERLIN = ZoneInfo("Europe/Berlin")
 
@@ -54,6 +56,12 @@ def test_too_few_newly_reviewed_pairs_start_nothing(reviewed):
     ModelVersion.objects.create(last_revision=Revision.objects.latest("pk").pk - 3)
     assert news.count() == 3
     assert not overdue(minimum=4)
+
+
+def test_decisions_on_terms_start_a_run_though_no_pair_is_reviewed(corpus):
+    assert not overdue(minimum=1)
+    ranked.decide(Person("eve", corpus), "accept", "反切", "fanqie")
+    assert overdue(minimum=1)
 
 
 def test_a_run_is_skipped_while_another_is_going(reviewed):
