@@ -1,6 +1,8 @@
 """The `mcgnn` command. Torch is imported only by the commands that need it, and after their input has been checked."""
 
 import argparse
+import atexit
+import gc
 import json
 import sys
 from collections.abc import Iterator, Sequence
@@ -23,6 +25,8 @@ _DROPPED_SHOWN = 10
 
 def main(arguments: Sequence[str] | None = None) -> int:
     write_utf8()
+    gc.set_threshold(100_000)  # importing torch and spaCy makes a million objects, which all stay
+    atexit.register(gc.freeze)  # or leaving would search them all once more
     options = _parser().parse_args(arguments)
     try:
         options.run(options)
