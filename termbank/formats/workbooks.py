@@ -88,10 +88,10 @@ def _rows(book: CalamineWorkbook, name: str, file: IO[bytes], ods: Extent | None
         for merge in merges:
             starting[merge[1]].append(merge)
         reaching: dict[int, tuple[int, object]] = {}  # by column: the last row that a value fills
-        for at, found in enumerate(sheet.iter_rows(preserve_errors=True)):
+        for at, found in enumerate(cast(Iterator[list[object]], sheet.iter_rows(preserve_errors=True))):
             if found.count("") == len(found) and not any(at <= last for last, _value in reaching.values()):
                 continue  # cheaply, since a stray cell may lie a million rows down
-            values: list[object] = [*margin, *cast(list[object], found)]
+            values: list[object] = [*margin, *found]
             for column, (last, value) in reaching.items():
                 if at <= last:
                     values[column] = value
