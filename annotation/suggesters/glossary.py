@@ -13,7 +13,7 @@ from termbank import starter
 from termbank.suggestions import Proposal, ranking
 
 # Confidences are ranks for the queue and the merge, not probabilities.
-OWN_LINK, STARTER_LINK, LONE_APPROVED, LONE = 0.9, 0.75, 0.55, 0.45
+PROPOSED_LINK, STARTER_LINK, LONE_APPROVED, LONE = 0.85, 0.75, 0.55, 0.45
 
 
 @cache
@@ -95,11 +95,11 @@ class GlossarySuggester:
         return match.key not in _everyday_keys() or (match.side == "zh" and id(first) in self._approved)
 
     def _spans(self, group: Linked, texts: Mapping[str, str], align_id: int | None) -> Iterator[Span]:
-        own = self.is_own(group.entry)
+        own, approved = self.is_own(group.entry), id(group.entry) in self._approved
         if align_id:
-            confidence = OWN_LINK if own else STARTER_LINK
+            confidence = ranking.APPROVED_LINK if approved else PROPOSED_LINK if own else STARTER_LINK
         else:
-            confidence = LONE_APPROVED if id(group.entry) in self._approved else LONE
+            confidence = LONE_APPROVED if approved else LONE
         known = (entry.category for entry in (group.entry, *group.matches[0].entries))
         category = next(filter(None, known), "")
         for side, start, end, _key, _entries in group.matches:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 Side = Literal["zh", "en"]
 SIDES: tuple[Side, Side] = ("zh", "en")
+Place = tuple[Side, int, int]
 
 
 class State(StrEnum):
@@ -31,7 +32,7 @@ class Span:
     link_confidence: float | None = None
 
     @property
-    def place(self) -> tuple[Side, int, int]:
+    def place(self) -> Place:
         return self.side, self.start, self.end
 
     def overlaps(self, other: "Span") -> bool:
@@ -67,7 +68,7 @@ class Pair:
     labelled: bool = True
     extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
     line: int | None = field(default=None, compare=False)
-    rejected: tuple[tuple[Side, int, int], ...] = ()
+    rejected: tuple[Place, ...] = ()
 
     def text(self, side: Side) -> str:
         return self.zh if side == "zh" else self.en

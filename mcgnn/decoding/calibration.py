@@ -13,6 +13,7 @@ Weights = tuple[float, ...]
 # How strongly a fit is held to the starting weights, so that a small dev set moves them only a little.
 _STIFFNESS = 10.0
 _UNWEIGHED = (0.0,) * 8  # the evidence
+_WITHOUT_EVIDENCE = 7  # features of a link
 _LARGE_GLOSSARY = 1000  # entries
 
 
@@ -40,6 +41,10 @@ class Calibration:
     def links(self, candidates: Candidates) -> Array:
         """[Chinese, English]: how likely it is that both spans are terms and are linked."""
         return _chance(link_features(candidates), self.link)
+
+    @property
+    def weighs_glossary(self) -> bool:
+        return any(self.link[_WITHOUT_EVIDENCE:])
 
     def of_category(self, share: float) -> float:
         return float(sigmoid(self.category[0] + self.category[1] * logit(np.array(share))))

@@ -15,6 +15,7 @@ class Suggestion(models.Model):
     version = models.CharField(max_length=64, blank=True, help_text="Of the model or glossary that made it.")
     terms = models.JSONField(default=list, help_text="Spans, as in jsonl.")
     alignment = models.JSONField(default=list, help_text="Rows of `mcgnn.core.alignment.Alignment`.")
+    weighed = models.JSONField(default=list, help_text="The side, start and end of each known term that it judged.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["pair", "suggester"], name="one_suggestion_per_suggester")]

@@ -3,32 +3,38 @@
 Proposals are taken from best to worst, each if its place is still free. docs/suggestions.md gives the order.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
-from mcgnn.core.pairs import Span, State, groups_of, in_order
+from mcgnn.core.pairs import Place, Span, State, groups_of, in_order
 from termbank.annotations import Annotation
 from termbank.suggestions import table
 from termbank.suggestions.table import GLOSSARY, IMPORTED, MODEL
 
-__all__ = ["GLOSSARY", "IMPORTED", "MODEL", "REVIEWED", "STARTER", "open_suggestions"]
+__all__ = ["APPROVED_LINK", "GLOSSARY", "IMPORTED", "MODEL", "REVIEWED", "STARTER", "open_suggestions"]
 
 STARTER = "starter"  # the source of a glossary suggestion that rests on the model-written starter alone
 REVIEWED = "reviewed"  # the source that exports give to a span that a person decided on
+APPROVED_LINK = 0.9  # the glossary's confidence in a link of an approved concept, which no model may pass over
 
 Group = tuple[Span, ...]
 
 
-def open_suggestions(decided: Annotation, proposals: Mapping[str, Sequence[Span]]) -> tuple[Span, ...]:
-    """What is left to decide. The spans overlap no decision and no other, and their links have unused numbers."""
+def open_suggestions(
+    decided: Annotation, proposals: Mapping[str, Sequence[Span]], weighed: Collection[Place] = ()
+) -> tuple[Span, ...]:
+    """What is left to decide. The spans overlap no decision and no other, and their links have unused numbers.
+
+    At the `weighed` places the model knew the glossary's link, so its judgement stands.
+    """
     if decided.state is State.REVIEWED:
         return ()
     found: list[Span] = []
     taken = {point for span in decided.spans for point in _points(span)}
     numbers = {span.align_id for span in decided.spans if span.align_id}
     spare_numbers = (number for number in count(1) if number not in numbers)
-    for group in _ranked(proposals):
+    for group in _ranked(proposals, weighed):
         free = [span for span in group if span.place not in decided.rejected and taken.isdisjoint(_points(span))]
         if len(free) == len(group) or _is_link(free):
             if free[0].align_id in numbers:
@@ -42,7 +48,7 @@ def open_suggestions(decided: Annotation, proposals: Mapping[str, Sequence[Span]
     return in_order(found)
 
 
-def _ranked(proposals: Mapping[str, Sequence[Span]]) -> Iterator[Group]:
+def _ranked(proposals: Mapping[str, Sequence[Span]], weighed: Collection[Place]) -> Iterator[Group]:
     """Given labels, then links, then lone terms; within each, in the table's order."""
     links: list[tuple[table.Listing, Group]] = []
     lone: list[tuple[table.Listing, Group]] = []
@@ -54,6 +60,7 @@ def _ranked(proposals: Mapping[str, Sequence[Span]]) -> Iterator[Group]:
             else:
                 (links if _is_link(group) else lone).append((listing, group))
     judged = {_places(group): group for listing, group in links if listing.calibrated}
+    links = [(listing, group) for listing, group in links if _places(group) in judged or not _yields(group, weighed)]
     covering = {point: span for group in judged.values() for span in group for point in _points(span)}
     for listing, group in links:
         if listing.calibrated or not any(_inside(span, covering) for span in group):
@@ -64,6 +71,10 @@ def _ranked(proposals: Mapping[str, Sequence[Span]]) -> Iterator[Group]:
     yield from (group for listing, group in lone if listing.calibrated or _is_likely(group[0].confidence))
     if not any(listing.calibrated for listing in listings):
         yield from (group for _listing, group in lone)
+
+
+def _yields(group: Group, weighed: Collection[Place]) -> bool:
+    return (group[0].link_confidence or 0) < APPROVED_LINK and all(span.place in weighed for span in group)
 
 
 def _is_likely(confidence: float | None) -> bool:

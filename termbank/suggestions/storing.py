@@ -11,7 +11,7 @@ from django.utils.translation import gettext_noop
 
 from mcgnn.core.alignment import Alignment
 from mcgnn.core.jsonl import term_of
-from mcgnn.core.pairs import Span, State, groups_of
+from mcgnn.core.pairs import Place, Span, State, groups_of
 from mcgnn.core.progress import Progress
 from termbank import taxonomy
 from termbank.annotations import annotation_of, stored_spans, term_columns
@@ -22,11 +22,16 @@ from termbank.suggestions import ranking, rejections, table
 
 _TERM_COLUMNS = ("zh_text", "en_text", "zh_key", "en_key")
 
+Weighed = dict[int, set[Place]]  # by pair id
+
 
 @dataclass(frozen=True, slots=True)
 class Proposal:
+    """`weighed` are the places of the glossary's links that the suggester knew of, whether or not it took them."""
+
     spans: tuple[Span, ...]
     alignment: tuple[Alignment, ...] = ()
+    weighed: tuple[Place, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +52,7 @@ def store(suggester: str, version: str, proposals: Mapping[int, Proposal]) -> No
             Suggestion.objects.filter(pair__in=pairs, suggester=suggester).delete()
             insert(
                 Suggestion,
-                ["pair", "suggester", "version", "terms", "alignment"],
+                ["pair", "suggester", "version", "terms", "alignment", "weighed"],
                 ((pair.pk, suggester, version, *_columns(proposals[pair.pk])) for pair in pairs),
             )
             reindex(pairs)
@@ -66,9 +71,11 @@ def differing(suggester: str, proposals: Mapping[int, Proposal]) -> dict[int, Pr
 def open_for(pairs: Sequence[Pair], categories: taxonomy.Taxonomy) -> dict[int, tuple[Span, ...]]:
     """The merged open suggestions of up to a few hundred pairs, by id. Fetch the pairs with their `revision`."""
     proposals: dict[int, dict[str, Sequence[Span]]] = defaultdict(dict)
-    for pair_id, suggester, terms in _stored(pairs).values_list("pair", "suggester", "terms"):
+    weighed: Weighed = defaultdict(set)
+    for pair_id, suggester, terms, places in _stored(pairs).values_list("pair", "suggester", "terms", "weighed"):
         proposals[pair_id][suggester] = stored_spans(terms, categories)
-    return _merged(pairs, proposals, categories)
+        weighed[pair_id].update(map(tuple, places))
+    return _merged(pairs, proposals, weighed, categories)
 
 
 def offers(
@@ -79,11 +86,14 @@ def offers(
     for pair_id, spans in glossary.items():
         proposals[pair_id][table.GLOSSARY] = categories.update(spans)
     of_model = {}
+    weighed: Weighed = defaultdict(set)
     for row in _stored(pairs).exclude(suggester=table.GLOSSARY):
         proposals[row.pair_id][row.suggester] = stored_spans(row.terms, categories)
+        weighed[row.pair_id].update(map(tuple, row.weighed))
         if row.suggester == table.MODEL:
             of_model[row.pair_id] = row.version, row.alignment
-    return {pk: Offer(spans, *of_model.get(pk, ())) for pk, spans in _merged(pairs, proposals, categories).items()}
+    merged = _merged(pairs, proposals, weighed, categories)
+    return {pk: Offer(spans, *of_model.get(pk, ())) for pk, spans in merged.items()}
 
 
 def _stored(pairs: Sequence[Pair]) -> QuerySet[Suggestion]:
@@ -91,7 +101,10 @@ def _stored(pairs: Sequence[Pair]) -> QuerySet[Suggestion]:
 
 
 def _merged(
-    pairs: Sequence[Pair], proposals: dict[int, dict[str, Sequence[Span]]], categories: taxonomy.Taxonomy
+    pairs: Sequence[Pair],
+    proposals: dict[int, dict[str, Sequence[Span]]],
+    weighed: Weighed,
+    categories: taxonomy.Taxonomy,
 ) -> dict[int, tuple[Span, ...]]:
     offered = {"", *categories.codes}
     for own in proposals.values():
@@ -100,7 +113,9 @@ def _merged(
                 own[suggester] = _in_offered_categories(spans, categories)
     rejections.remove(pairs, proposals)
     return {
-        pair.pk: ranking.open_suggestions(annotation_of(pair.revision, categories), proposals[pair.pk])
+        pair.pk: ranking.open_suggestions(
+            annotation_of(pair.revision, categories), proposals[pair.pk], weighed[pair.pk]
+        )
         if pair.pk in proposals
         else ()
         for pair in pairs
@@ -166,5 +181,6 @@ def _confidence(spans: Iterable[Span]) -> float | None:
     return min(values, default=None)
 
 
-def _columns(proposal: Proposal) -> tuple[object, object]:
-    return list(map(term_of, proposal.spans)), [[*row[:4], round(row.score, 2)] for row in proposal.alignment]
+def _columns(proposal: Proposal) -> tuple[object, object, object]:
+    alignment = [[*row[:4], round(row.score, 2)] for row in proposal.alignment]
+    return list(map(term_of, proposal.spans)), alignment, list(map(list, proposal.weighed))

@@ -1,12 +1,13 @@
 from dataclasses import replace
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from mcgnn.core.pairs import Pair, Span, State, from_groups
 from mcgnn.core.validation import validate
 from termbank.annotations import Annotation
-from termbank.suggestions.ranking import open_suggestions
+from termbank.suggestions.ranking import APPROVED_LINK, open_suggestions
 from tests.support.corpora import labelled
 
 ZH, EN = "元音和谐与主语", "vowel harmony and subjects"
@@ -17,9 +18,9 @@ def spans(*terms, **fields):
     return [replace(span, **fields) for span in labelled(ZH, EN, *terms).spans]
 
 
-def merged(decided=None, **proposals):
+def merged(decided=None, weighed=(), **proposals):
     decided = decided or Annotation()
-    found = open_suggestions(decided, proposals)
+    found = open_suggestions(decided, proposals, weighed)
     validate(Pair(ZH, EN, (*decided.spans, *found)))
     return [(span.text, span.category, span.source) for span in found if span.side == "zh"]
 
@@ -48,6 +49,27 @@ def test_the_starters_longer_term_outranks_the_models_shorter_one():
 
 def test_where_the_model_agrees_with_the_users_term_its_confidence_is_shown():
     assert merged(model=spans(SUBJECT), glossary=spans(SUBJECT)) == [("主语", "Syn", "model")]
+
+
+def places(*terms):
+    return {span.place for span in spans(*terms)}
+
+
+@pytest.mark.parametrize("source", ["starter", "glossary"])
+def test_the_model_has_the_last_word_on_an_unapproved_link_that_it_knew_of(source):
+    known = spans(HARMONY, SUBJECT, source=source, link_confidence=0.8)
+    assert merged(weighed=places(HARMONY, SUBJECT), model=spans(VOWEL), glossary=known) == [("元音", "Pho", "model")]
+    assert merged(weighed=places(HARMONY), model=[], glossary=known) == [("主语", "Syn", source)]
+
+
+def test_an_approved_link_stands_whatever_the_model_thinks():
+    approved = spans(SUBJECT, link_confidence=APPROVED_LINK)
+    assert merged(weighed=places(SUBJECT), model=[], glossary=approved) == [("主语", "Syn", "glossary")]
+
+
+def test_a_link_that_the_model_weighed_and_took_keeps_the_users_category():
+    mine = spans(("主语", "subjects", "Pra"), link_confidence=0.8)
+    assert merged(weighed=places(SUBJECT), model=spans(SUBJECT), glossary=mine) == [("主语", "Pra", "glossary")]
 
 
 def test_a_link_outranks_a_lone_span():
