@@ -51,9 +51,11 @@ def page(request: HttpRequest) -> HttpResponse:
         return redirect("models")
     shown = Paginator(ModelVersion.objects.order_by("-pk"), 8).get_page(request.GET.get("page"))
     names = {category.code: category.name for category in Category.objects.all()}
+    cards = [_card(version, names) for version in shown]
     context: dict[str, Any] = {
         "page": shown,
-        "cards": [_card(version, names) for version in shown],
+        "cards": cards,
+        "scored": any(card.intervals for card in cards),
         "live": preannotation.live_model(),
         **_jobs(),
         "news": news.count(),
