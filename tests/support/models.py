@@ -14,6 +14,7 @@ TINY = {
     "hidden_size": 64,
     "heads": 2,
     "graph_layers": 1,
+    "frozen_share": 0.0,
     "epochs": 10,
     "min_steps": 0,
     "patience": 0,
