@@ -27,6 +27,8 @@ from termbank.jobs.running import Run
 # mcgnn names these stages in English; marking them here puts them in the catalogue.
 STAGES = (gettext_noop("Preparing the model"), gettext_noop("Preparing the pairs"), gettext_noop("Training"))
 
+ENOUGH_FOR_THE_ENCODER = 400  # reviewed pairs
+
 
 def retrain(run: Run) -> Outcome:
     if finished := ModelVersion.objects.filter(job=run.job).first():
@@ -38,7 +40,7 @@ def retrain(run: Run) -> Outcome:
         datasets.take_snapshot(Snapshot.read(model_files.local_folder(live)) if live else None).write(work)
     data = Snapshot.read(work)
     assert data
-    config = preset()
+    config = config_for(data)
     fingerprint = data.fingerprint(config)
     twins = ModelVersion.objects.filter(fingerprint=fingerprint).order_by("pk")
     if settled := _settled(twins, data):
@@ -69,6 +71,12 @@ def adopt(run: Run, upload: str) -> Outcome:
     work = _work_folder(run)
     retraining.unpack(upload, work / "model")
     return _judge(run, ModelVersion(uploaded=True), work / "model")
+
+
+def config_for(data: Snapshot) -> Config:
+    """While the starter is most of the data, a frozen encoder does as well as a trained one, in a third of the time."""
+    leans_on_starter = data.starter_pairs and data.counts["reviewed"] < ENOUGH_FOR_THE_ENCODER
+    return preset("quick") if leans_on_starter else preset()
 
 
 def _settled(twins: QuerySet[ModelVersion], data: Snapshot) -> Outcome | None:

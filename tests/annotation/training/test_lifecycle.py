@@ -17,7 +17,9 @@ from django.core.management import call_command
 from annotation import child
 from annotation.models import ModelVersion, SuggestionChunk
 from annotation.suggesters import neural, preannotation
-from annotation.training import gate, in_child, questions, retraining, versions
+from annotation.training import gate, in_child, questions, retraining, trials, versions
+from annotation.training.snapshots import Snapshot
+from mcgnn.config import preset
 from mcgnn.core import pairs as core
 from mcgnn.core.errors import UserError
 from termbank.annotations import Annotation
@@ -197,6 +199,14 @@ def test_a_model_learns_from_decisions_alone_and_is_judged_by_those_kept_from_it
     editor.user.save()
     page = editor.client.get("/models/").text
     assert f"{terms.candidate.found} / {terms.to_find}" in page and "pairs that hold your decisions" in page
+
+
+@pytest.mark.parametrize(("starter", "reviewed", "is_quick"), [(1, 399, True), (1, 400, False), (0, 1, False)])
+def test_the_encoder_is_left_as_it_is_while_the_starter_is_most_of_the_data(starter, reviewed, is_quick):
+    [pair] = sentences([0])
+    pairs = [pair] * (starter + reviewed) + [replace(pair, state=core.State.PARTLY_REVIEWED)] * 600
+    config = trials.config_for(Snapshot(pairs, [], [], [], starter, 0))
+    assert (config == preset("quick"), config == preset()) == (is_quick, not is_quick)
 
 
 def test_a_models_suggestions_follow_a_change_of_categories(book, quick, administrator):
