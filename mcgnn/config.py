@@ -151,7 +151,7 @@ _SMALL = _PLAIN | {
 PRESETS: dict[str, dict[str, Any]] = {
     "cpu": {},
     "gpu": {"encoder_layers": 0, "epochs": 10, "patience": 5},
-    "quick": {"frozen_share": 1.0},
+    "quick": {"frozen_share": 0.75},
     "paper": _PAPER,
     "paper-inductive": _PAPER | {"inductive": True},
     "paper-composite": _PAPER | {"links": "composite"},

@@ -27,7 +27,7 @@ from termbank.jobs.running import Run
 # mcgnn names these stages in English; marking them here puts them in the catalogue.
 STAGES = (gettext_noop("Preparing the model"), gettext_noop("Preparing the pairs"), gettext_noop("Training"))
 
-ENOUGH_FOR_THE_ENCODER = 400  # reviewed pairs
+ENOUGH_FOR_THE_ENCODER = 100  # reviewed pairs
 
 
 def retrain(run: Run) -> Outcome:
@@ -74,7 +74,7 @@ def adopt(run: Run, upload: str) -> Outcome:
 
 
 def config_for(data: Snapshot) -> Config:
-    """While the starter is most of the data, a frozen encoder does as well as a trained one, in a third of the time."""
+    """While the starter is nearly all of the data, training more of the encoder is not worth the wait."""
     leans_on_starter = data.starter_pairs and data.counts["reviewed"] < ENOUGH_FOR_THE_ENCODER
     return preset("quick") if leans_on_starter else preset()
 
