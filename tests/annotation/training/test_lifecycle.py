@@ -201,8 +201,8 @@ def test_a_model_learns_from_decisions_alone_and_is_judged_by_those_kept_from_it
     assert f"{terms.candidate.found} / {terms.to_find}" in page and "pairs that hold your decisions" in page
 
 
-@pytest.mark.parametrize(("starter", "reviewed", "is_quick"), [(1, 399, True), (1, 400, False), (0, 1, False)])
-def test_the_encoder_is_left_as_it_is_while_the_starter_is_most_of_the_data(starter, reviewed, is_quick):
+@pytest.mark.parametrize(("starter", "reviewed", "is_quick"), [(1, 99, True), (1, 100, False), (0, 1, False)])
+def test_training_is_quick_while_the_starter_is_nearly_all_of_the_data(starter, reviewed, is_quick):
     [pair] = sentences([0])
     pairs = [pair] * (starter + reviewed) + [replace(pair, state=core.State.PARTLY_REVIEWED)] * 600
     config = trials.config_for(Snapshot(pairs, [], [], [], starter, 0))
