@@ -173,7 +173,7 @@ def load_pretrained(folder: Path, config: Config) -> tuple[Encoder, PieceTokeniz
         raise UserError(
             f"The encoder in {folder} reads at most {found.most_pieces} pieces; lower the setting max_length."
         )
-    definition, ids = pruned(found.tokenizer)
+    definition, ids = pruned(found.tokenizer.to_str())
     kept = torch.tensor(ids) if ids else torch.arange(len(found.table))
     encoder = Encoder(found.description | {"vocab_size": len(kept)}, config, found.transformer)
     encoder.table.fill(found.table, kept)

@@ -10,6 +10,7 @@ from typing import Any
 
 import torch
 import transformers
+from tokenizers import Tokenizer
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.initialization import no_init_weights
@@ -26,7 +27,7 @@ class Pretrained:
     description: Description
     transformer: Any  # a Bert, or another kind for `states_of`
     table: Tensor  # [pieces, width], mapped from the file
-    tokenizer: str  # its definition
+    tokenizer: Tokenizer
 
     @property
     def most_pieces(self) -> int:
@@ -43,7 +44,7 @@ def read(folder: Path, layers: int) -> Pretrained:
         config.num_hidden_layers = min(config.num_hidden_layers, layers or 1000)
         config.attention_probs_dropout_prob = 0.0
         model = AutoModel.from_pretrained(folder, config=config, dtype=torch.float32, attn_implementation="eager")
-        tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False).backend_tokenizer.to_str()
+        tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False).backend_tokenizer
     except Exception as error:  # each file format has its own errors
         raise UserError(f"The encoder in {folder} cannot be loaded: {error}") from None
     description = {name: value for name, value in config.to_dict().items() if not name.startswith("_")}
