@@ -18,6 +18,7 @@ __all__ = ["Prediction", "Predictor"]
 # Enough text to sort into batches of even length, and little enough that results keep coming.
 _CHARACTERS_IN_CHUNK = 60_000
 _PAIRS_IN_CHUNK = 512
+_PAIRS_IN_FIRST_CHUNK = 16
 
 
 class Predictor:
@@ -57,13 +58,13 @@ class Predictor:
     def predict(self, pairs: Iterable[Pair]) -> Iterator[Prediction]:
         """One prediction for each pair, in order. Any labels that the pairs have are ignored."""
         chunk: list[Pair] = []
-        size = 0
+        size, most = 0, _PAIRS_IN_FIRST_CHUNK
         for pair in pairs:
             chunk.append(replace(pair, spans=()))
             size += len(pair.zh) + len(pair.en)
-            if size >= _CHARACTERS_IN_CHUNK or len(chunk) >= _PAIRS_IN_CHUNK:
+            if size >= _CHARACTERS_IN_CHUNK or len(chunk) >= most:
                 yield from self._predict(chunk)
-                chunk, size = [], 0
+                chunk, size, most = [], 0, _PAIRS_IN_CHUNK
         yield from self._predict(chunk)
 
     def _predict(self, pairs: Sequence[Pair]) -> list[Prediction]:

@@ -1,6 +1,7 @@
 """Measures the model's speed and memory, each beside its baseline in one run.
 
 python -m benchmarks.model.speed predict MODEL PAIRS.jsonl    against a bare XLM-RoBERTa-base forward pass
+python -m benchmarks.model.speed start MODEL EARLIER PAIRS.jsonl    `mcgnn predict` on one pair, against a checkout
 python -m benchmarks.model.speed precision MODEL LABELLED.jsonl    F1 in int8 against F1 in float32
 python -m benchmarks.model.speed memory MODEL PAIRS.jsonl    the peak after a tenth of --pairs and after all
 python -m benchmarks.model.speed train LABELLED.jsonl    a training step with and without the graph channels
@@ -10,7 +11,10 @@ python -m benchmarks.model.speed match PAIRS.jsonl    the glossary matcher with 
 import argparse
 import random
 import resource
+import statistics
+import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -26,7 +30,7 @@ from mcgnn.core.metrics import score
 from mcgnn.core.pairs import SIDES, Pair
 from mcgnn.core.progress import silent
 from mcgnn.downloads import encoder_path
-from mcgnn.files import read_pairs
+from mcgnn.files import read_pairs, write_pairs
 from mcgnn.inference import Predictor
 from mcgnn.text.matching import Matcher
 from mcgnn.training.building import build
@@ -35,9 +39,9 @@ from mcgnn.training.optimizer import Optimizer
 
 
 def timed(work: Callable[..., object], *arguments: object) -> float:
-    start = time.perf_counter()
+    began = time.perf_counter()
     work(*arguments)
-    return time.perf_counter() - start
+    return time.perf_counter() - began
 
 
 def peak_mib() -> int:
@@ -59,6 +63,21 @@ def predict(model: Path, pairs: list[Pair], count: int) -> None:
     print(f"{len(pairs)} pairs, {torch.get_num_threads()} threads")
     print(f"bare XLM-RoBERTa-base forward pass  {len(pairs) / baseline:6.1f} pairs/s")
     print(f"pre-annotation from raw text        {len(pairs) / ours:6.1f} pairs/s, {baseline / ours:.2f} times as fast")
+
+
+def start(model: Path, earlier: Path, pairs: list[Pair], count: int) -> None:
+    """From the command's start to its end. The two take turns, and the median of three counts."""
+    seconds: dict[Path, list[float]] = {earlier: [], Path(__file__).parents[2]: []}
+    with tempfile.TemporaryDirectory() as folder:
+        write_pairs(pairs[: count or 1], given := Path(folder, "pairs.jsonl"))
+        program = "import sys; from mcgnn.cli import main; sys.exit(main())"
+        command = [sys.executable, "-c", program, "predict", model.resolve(), given, "--out", Path(folder, "out.jsonl")]
+        for code in [*seconds] * 3:
+            seconds[code].append(
+                timed(lambda cwd: subprocess.run(command, cwd=cwd, check=True, capture_output=True), code)
+            )
+    before, now = map(statistics.median, seconds.values())
+    print(f"earlier {before:.1f} s, now {now:.1f} s: {now / before:.0%}")
 
 
 def precision(model: Path, pairs: list[Pair], count: int) -> None:
@@ -86,11 +105,11 @@ def train(pairs: list[Pair], count: int) -> None:
     for config in (preset("cpu"), preset("cpu", **bare)):
         model = build(pairs, labels, folds.whole, [], config, silent)
         assert model.network
-        start = time.perf_counter()
+        began = time.perf_counter()
         data = TrainingSet(pairs, folds, model, silent)
         prepared = time.perf_counter()
         steps = data.epoch(0)
-        seconds.append((prepared - start) / config.epochs + time.perf_counter() - prepared)
+        seconds.append((prepared - began) / config.epochs + time.perf_counter() - prepared)
         runs.append((Optimizer(model.network, config, 1000), steps))
     for optimizer, steps in runs:
         optimizer.step(max(steps, key=lambda step: step[-1].size), 1)  # the first step also allocates
@@ -117,7 +136,9 @@ def match(pairs: list[Pair], count: int) -> None:
 
 
 if __name__ == "__main__":
-    measures: dict[str, Callable[..., None]] = {one.__name__: one for one in (predict, precision, memory, train, match)}
+    measures: dict[str, Callable[..., None]] = {
+        one.__name__: one for one in (predict, start, precision, memory, train, match)
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("paths", type=Path, nargs="+")

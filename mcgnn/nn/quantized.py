@@ -102,8 +102,8 @@ class _Graph:
 
     def residual(self, product: str, x: str, block: Residual) -> str:
         norm = block.LayerNorm
-        inputs = (product, x, norm.weight, norm.bias, block.dense.bias)
-        return self.add("SkipLayerNormalization", *inputs, epsilon=norm.eps, domain=_FUSED)
+        total = self.add("Add", self.add("Add", product, block.dense.bias), x)  # faster than SkipLayerNormalization
+        return self.add("LayerNormalization", total, norm.weight, norm.bias, epsilon=norm.eps)
 
 
 def _model(layers: Sequence[Layer], sample: Tensor, depths: Sequence[int]) -> bytes:

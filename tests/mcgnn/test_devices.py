@@ -2,7 +2,6 @@
 
 import pytest
 import torch
-from transformers import BertModel
 
 from annotation.management.commands import doctor
 from mcgnn import devices
@@ -10,6 +9,7 @@ from mcgnn.alignment.encoder import Encoder
 from mcgnn.core.pairs import Pair
 from mcgnn.discovery.encoder import WordAligner
 from mcgnn.inference import Predictor
+from mcgnn.nn.bert import Bert
 from mcgnn.nn.network import Network
 from mcgnn.training import train
 
@@ -68,15 +68,18 @@ def test_prediction_survives_a_full_gpu(model_folder, pairs, cramp):
 def test_the_sentence_aligner_survives_a_full_gpu(encoder, pairs, monkeypatch, cramp):
     monkeypatch.setenv("MCGNN_ALIGNER", str(encoder))
     embed, sentences = Encoder(), [pair.zh for pair in pairs[:7]]
+    rounded, embed.reader.int8 = embed(sentences), None  # as on a GPU
     roomy = embed(sentences)
-    cramp(BertModel, lambda input_ids, **rest: len(input_ids))
+    assert rounded == pytest.approx(roomy, abs=0.01)
+    cramp(Bert, lambda inputs, types, mask: len(inputs))
     assert embed(sentences) == pytest.approx(roomy, abs=1e-4)
 
 
 def test_the_word_aligner_survives_a_full_gpu(encoder, cramp):
     align, pairs = WordAligner(encoder), [Pair("主语" * size, "subject " * size) for size in range(1, 5)]
+    align.reader.int8 = None  # as on a GPU
     roomy = align(pairs)
-    cramp(BertModel, lambda input_ids, **rest: len(input_ids))
+    cramp(Bert, lambda inputs, types, mask: len(inputs))
     assert align(pairs) == roomy
 
 
