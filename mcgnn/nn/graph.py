@@ -41,11 +41,12 @@ class Convolution(nn.Module):
         self.lin = _glorot(inputs, outputs)
 
     def forward(self, h: Tensor, edges: Tensor, weights: Tensor | None = None) -> Tensor:
-        sources, targets = edges
+        sources, targets = edges[0], edges[1]
         weights = torch.ones(len(sources), device=h.device) if weights is None else weights
         scales = (sums(weights, targets, len(h)) + 1).rsqrt()[:, None]
         h = self.lin(h) * scales
-        return h.index_add(0, targets, h.index_select(0, sources) * weights[:, None]) * scales
+        result: Tensor = h.index_add(0, targets, h.index_select(0, sources) * weights[:, None]) * scales
+        return result
 
 
 class Attention(nn.Module):
