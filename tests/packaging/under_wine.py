@@ -78,6 +78,7 @@ def write_inputs(folder):
     pairs = starter_pairs()
     (folder / "书.txt").write_text("\n\n".join(pair.zh for pair in pairs[:40]), encoding="gb18030")
     (folder / "book.txt").write_text("\n\n".join(pair.en for pair in pairs[:40]), encoding="utf-8")
+    (folder / "术语.csv").write_text("zh,en\n元音,vowel\n韵尾,coda\n", encoding="gb18030")
     workbook = openpyxl.Workbook()
     for row in [("zh", "en"), *((pair.zh, pair.en) for pair in pairs[40:80])]:
         workbook.active.append(row)
@@ -97,6 +98,7 @@ def work_through(windows):
     assert any(term["source"] == "model" for pair in pairs for term in pair["terms"])
     run("termbank", "export_candidates", "书", "--out", "terms.xlsx")
     assert openpyxl.load_workbook(folder / "terms.xlsx").active.max_row > 10
+    run("termbank", "import_terms", "术语.csv")
     run("termbank", "check_terms", "书", "--out", "findings.xlsx")
     assert json.loads(run("mcgnn", "evaluate", "书.jsonl", "书.jsonl", "--json"))["pairs"]
     run("termbank", "doctor", "--strict")
