@@ -63,9 +63,10 @@ def unfilled(description: Description) -> Any:
     _check_kind(description["model_type"])
     plain = {name: value for name, value in description.items() if not _ACTIVE.search(name)}
     unused = (description.get("pad_token_id") or 0) + 1  # the caller looks the pieces up, so this table can be tiny
+    plain["vocab_size"] = unused
     with no_init_weights():
         model = AutoModel.from_config(  # type: ignore[no-untyped-call]
-            AutoConfig.for_model(**plain | {"vocab_size": unused}),
+            AutoConfig.for_model(**plain),
             dtype=torch.float32,
             attn_implementation="eager",
             trust_remote_code=False,
