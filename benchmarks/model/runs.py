@@ -18,6 +18,7 @@ SHORT = {
 }
 # Without pretrained vectors, M-DGNN's rate of 0.01 for 200 epochs is too unsteady and too slow.
 SHORT_MDGNN = {"epochs": 15, "batch_size": 32, "learning_rate": 3e-3, "schedule": "linear", "dropout": 0.3}
+TWELVE = {"encoder_layers": 12}
 
 
 @dataclass(frozen=True)
@@ -34,18 +35,22 @@ class Run:
 DEFAULT, BASELINES, ABLATIONS = "The default model", "Baselines", "Ablations"
 RESUME, XSID, PAPER = "Resume", "xSID", "The paper's settings"
 
+SEEDS = [
+    Run(f"twelve-{seed}", DEFAULT, f"12 layers, seed {seed}", settings=TWELVE | {"seed": seed}) for seed in range(3)
+]
 RUNS = [
-    *(Run(f"default-{seed}", DEFAULT, f"Seed {seed}", settings={"seed": seed}) for seed in range(3)),
-    Run("no-starter", BASELINES, "The default, no starter", starter=False),
+    Run("default", DEFAULT, "The default"),
+    *SEEDS,
+    Run("no-starter", BASELINES, "12 layers, no starter", settings=TWELVE, starter=False),
     Run("dictionary", BASELINES, "Dictionary", "dictionary"),
     Run("xrbc", BASELINES, "XRBC, 3 epochs", "xrbc", SHORT),
     *(Run(title.lower(), BASELINES, title, title.lower()) for title in ("RNN", "LSTM", "BiLSTM", "BiGRU", "TextGRU")),
-    *(Run(f"without-{name}", ABLATIONS, f"Without {name}", settings={name: False}) for name in CHANNELS),
+    *(Run(f"without-{name}", ABLATIONS, f"Without {name}", settings=TWELVE | {name: False}) for name in CHANNELS),
     Run("resume-mdgnn", RESUME, "M-DGNN, 15 epochs, no pretrained vectors", "mdgnn", SHORT_MDGNN, "resume"),
-    Run("resume-mcgnn", RESUME, "MCGNN (`cpu`)", data="resume"),
-    Run("resume-mcgnn-short", RESUME, "MCGNN (`cpu`), 2 epochs", settings={"epochs": 2}, data="resume"),
+    Run("resume-mcgnn", RESUME, "MCGNN, 12 layers", settings=TWELVE, data="resume"),
+    Run("resume-mcgnn-short", RESUME, "MCGNN, 12 layers, 2 epochs", settings=TWELVE | {"epochs": 2}, data="resume"),
     Run("xsid-dictionary", XSID, "Dictionary", "dictionary", data="xsid"),
-    Run("xsid-mcgnn", XSID, "MCGNN (`cpu`)", data="xsid"),
+    Run("xsid-mcgnn", XSID, "MCGNN, 12 layers", settings=TWELVE, data="xsid"),
     Run("paper", PAPER, "`paper`, 3 epochs", "paper", SHORT),
     Run("paper-inductive", PAPER, "MCGNN*, 3 epochs", "paper-inductive", SHORT),
     Run("paper-composite", PAPER, "Composite labels, 3 epochs", "paper-composite", SHORT),

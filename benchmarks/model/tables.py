@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape
 
-from benchmarks.model.runs import ABLATIONS, BASELINES, DEFAULT, PAPER, RESUME, RUNS, XSID, Run
+from benchmarks.model.runs import ABLATIONS, BASELINES, DEFAULT, PAPER, RESUME, RUNS, SEEDS, XSID, Run
 from mcgnn.config import preset
 from mcgnn.core.metrics import MEASURES, Counts, Scores
 from mcgnn.evaluation import compare
@@ -46,7 +46,7 @@ def _f1(result: Result, measure: str, part: str = "overall") -> float | None:
 
 
 def _sections() -> Iterator[str]:
-    seeds = [result for _, result in _rows(DEFAULT) if result]
+    seeds = list(filter(None, map(result_of, SEEDS)))
     spreads = {}
     if len(seeds) > 1:
         scores = {measure: [_f1(seed, measure) or 0 for seed in seeds] for measure in MEASURES}
@@ -54,7 +54,7 @@ def _sections() -> Iterator[str]:
     for table in (DEFAULT, BASELINES, ABLATIONS, RESUME, XSID, PAPER):
         yield f"## {table}\n"
         if table == ABLATIONS:
-            yield "Each change in F1 from seed 0 of the default model, with its 95% bootstrap interval."
+            yield "Each change in F1 from seed 0 with 12 layers, with its 95% bootstrap interval."
             yield "A change is within noise if its interval holds 0 or it is no larger than the seeds' spread.\n"
             yield from _table(MEASURES, ((run, _changes(result, spreads)) for run, result in _rows(table)))
             continue
@@ -80,7 +80,7 @@ def _cells(result: Result, header: Sequence[str]) -> list[str]:
 
 
 def _changes(result: Result | None, spreads: dict[str, float]) -> list[str] | None:
-    if not (result and (default := result_of(RUNS[0]))):
+    if not (result and (default := result_of(SEEDS[0]))):
         return None
     first, second = ([Scores(*(Counts(*own) for own in row)) for row in one["counts"]] for one in (default, result))
     cells = []
@@ -115,7 +115,7 @@ def _chart() -> Iterator[str]:
         yield f'<text x="{x}" y="{bottom + 16}" text-anchor="middle" fill="#555">{tick}</text>'
     for at, (run, result) in enumerate(rows):
         y = top + step * at + 4
-        title = f"Default, {run.title.lower()}" if run.table == DEFAULT else run.title.replace("`", "")
+        title = run.title.replace("`", "")
         yield f'<text x="{left - 12}" y="{y + 4}" text-anchor="end">{escape(title)}</text>'
         for lift, (measure, colour) in zip((-4, 0, 4), _COLOURS.items(), strict=True):
             x = round(left + (_f1(result, measure) or 0) * scale)
