@@ -66,6 +66,8 @@ def _encoding(sample: bytes) -> str | None:
         sample, 1, len(sample), threshold=math.inf, cp_isolation=list(ENCODINGS), preemptive_behaviour=False
     )
     ranked = sorted(map(_doubt, fitting))
+    if any(name == "gb2312" for _score, name in ranked):  # its characters hold no ASCII byte, as ’s and él do
+        ranked = [(score, name) for score, name in ranked if name != "cp1252"]
     if not ranked or (len(ranked) > 1 and ranked[0][0] == ranked[1][0]):
         return None
     return READ_AS.get(ranked[0][1], ranked[0][1])

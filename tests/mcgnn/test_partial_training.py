@@ -47,7 +47,7 @@ def test_acceptances_alone_do_not_make_everything_a_term(tiny, pairs, tmp_path):
     decided = [replace(pair, spans=from_groups(groups_of(pair.spans)[:2]), state=PARTLY) for pair in few]
     train(decided, [], tmp_path, config=tiny(epochs=15, **BARE))
     predicted = found(tmp_path, few)
-    assert score(decided, predicted).link.recall > 0.6
+    assert score(decided, predicted).spans.recall > 0.6
     covered = sum(len(span.text) for pair in predicted for span in pair.spans)
     assert covered < 0.4 * sum(len(pair.zh + pair.en) for pair in few)
 

@@ -12,8 +12,8 @@ from mcgnn.core.metrics import score
 from mcgnn.core.pairs import Pair
 from mcgnn.core.validation import validate
 from mcgnn.inference import Predictor
-from mcgnn.nn.network import Network
-from mcgnn.training import train
+from mcgnn.nn.geometric import use_geometric
+from mcgnn.training import optimizer, train
 
 
 class Killed(Exception):
@@ -108,7 +108,9 @@ def test_a_saved_model_reloads_to_the_same_predictions(tiny, pairs, tmp_path, mo
     texts = [replace(pair, spans=()) for pair in pairs[:20]]
     expected = saved[0].predict(texts)
     assert any(prediction.pair.links for prediction in expected)
-    assert list(Predictor.load(tmp_path).predict(texts)) == expected
+    loaded = artifact.load(tmp_path)
+    use_geometric(loaded.network)  # as in training: their equals sum in another order
+    assert loaded.predict(texts) == expected
 
 
 def test_no_dev_or_test_text_reaches_a_graph(tiny, pairs, marked, tmp_path):
@@ -185,7 +187,7 @@ def test_other_files_in_the_folder_are_never_lost(tiny, pairs, tmp_path):
 
 
 def test_running_out_of_gpu_memory_halves_the_batch(tiny, pairs, tmp_path, monkeypatch):
-    sizes, loss, fits = [], Network.loss, 2
+    sizes, loss, fits = [], optimizer.loss_of, 2
 
     def cramped(network, batch, chance):
         sizes.append(len(batch.examples))
@@ -193,7 +195,7 @@ def test_running_out_of_gpu_memory_halves_the_batch(tiny, pairs, tmp_path, monke
             raise torch.OutOfMemoryError
         return loss(network, batch, chance)
 
-    monkeypatch.setattr(Network, "loss", cramped)
+    monkeypatch.setattr(optimizer, "loss_of", cramped)
     train(pairs[:8], [], tmp_path, config=tiny(epochs=2))
     assert sizes == [8, 4] + [2] * 8
     fits = 0

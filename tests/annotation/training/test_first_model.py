@@ -14,7 +14,7 @@ def test_one_consent_leads_to_a_list_that_the_first_model_has_improved(
     transactional_db, tiny, client, administrator, monkeypatch
 ):
     few = starter.pairs()[:16]
-    monkeypatch.setattr(starter, "pairs", lambda: few)
+    monkeypatch.setattr(starter, "training_pairs", lambda: few)
     table = upload({"book.tsv": "".join(f"{pair.zh}\t{pair.en}\n" for pair in few)}, administrator)
     client.force_login(administrator)
     client.post(reverse("import-preview", args=[table.pk]), {"start": "", "corpus": "book", "improve": "train"})

@@ -217,7 +217,10 @@ def test_a_save_that_the_server_fails_on_holds_up_no_other_pair(review):
     editor = review(clauses())
     failing = f"**/pairs/{pair_of('p1').pk}/revisions/"
     editor.page.route(failing, lambda route: route.fulfill(status=500, body="Something went wrong"))
-    editor.press("Enter")
+    editor.page.reload()  # a page that is already open may get a request out before the route holds
+    editor.shows("p1")
+    with editor.page.expect_response(lambda response: response.status == 500):
+        editor.press("Enter")
     with editor.page.expect_response(lambda response: response.status == 201):
         editor.press("Enter")
     assert (stored("p1"), stored("p2")) == ([], [SUBJECT])

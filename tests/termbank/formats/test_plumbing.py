@@ -136,7 +136,9 @@ def saved(book):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gb18030"])
-@pytest.mark.parametrize("text", ["字tone", "是subject", "语音学,phonetics", "tʰa⁵⁵ → ↑=↓ 声"])
+@pytest.mark.parametrize(
+    "text", ["字tone", "Term\n巢础\nroyal jelly\ndrone\n", "是subject", "语音学,phonetics", "tʰa⁵⁵ → ↑=↓ 声"]
+)
 def test_a_few_words_are_not_taken_for_another_encoding(text, encoding):
     assert decoding.whole(io.BytesIO(text.encode(encoding))) == text
 
