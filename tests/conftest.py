@@ -54,3 +54,8 @@ def visit(browser, live_server, transactional_db):
     visits = Visits(browser, live_server.url)
     yield visits.open
     visits.close()
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Bytes stay out of a test's name: a zip file holds the time, and parallel workers must agree on the names."""
+    return argname if isinstance(val, bytes) else None
