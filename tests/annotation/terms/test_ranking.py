@@ -152,7 +152,7 @@ def test_the_export_waits_for_the_list_and_writes_it_best_first(tmp_path):
 
 def test_a_list_in_either_language_gets_its_equivalents(tmp_path):
     corpus = make_corpus(book())
-    (tmp_path / "list.txt").write_text("Term\r\n巢础\r\n\r\nroyal jelly\r\ndrone\r\n", encoding="gb18030")
+    (tmp_path / "list.txt").write_text("Term\r\n巢础\r\n\r\nroyal jelly\r\ndrone\r\n", encoding="utf-16")
     rows = written(tmp_path, "--terms", tmp_path / "list.txt")[1:]
     assert [row[:2] for row in rows] == [["巢础", "comb foundation"], ["蜂王浆", "royal jelly"], ["", "drone"]]
     assert ranking.equivalents(corpus, "en", " Queen excluders")[0].text == "隔王板"

@@ -136,9 +136,7 @@ def saved(book):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gb18030"])
-@pytest.mark.parametrize(
-    "text", ["字tone", "Term\n巢础\nroyal jelly\ndrone\n", "是subject", "语音学,phonetics", "tʰa⁵⁵ → ↑=↓ 声"]
-)
+@pytest.mark.parametrize("text", ["字tone", "是subject", "语音学,phonetics", "tʰa⁵⁵ → ↑=↓ 声"])
 def test_a_few_words_are_not_taken_for_another_encoding(text, encoding):
     assert decoding.whole(io.BytesIO(text.encode(encoding))) == text
 
@@ -156,11 +154,18 @@ def test_western_text_is_not_taken_for_chinese(word, padding):
         decoding.whole(io.BytesIO(text.encode("cp1252")))
 
 
-@pytest.mark.parametrize(
-    "text", ["聲母,initial", "音節,syllable", "語素,morpheme", "詞彙,lexicon\n語法,grammar\n語意,semantics"]
-)
+@pytest.mark.parametrize("text", ["聲母,initial", "音節,syllable", "語素,morpheme"])
 def test_a_few_words_of_big5_are_read(text):
     assert decoding.whole(io.BytesIO(text.encode("cp950"))) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("Term\n巢础\nroyal jelly\ndrone\n", "gb18030"), ("詞彙,lexicon\n語法,grammar\n語意,semantics", "cp950")],
+)
+def test_a_few_words_that_could_be_western_text_are_refused_and_not_misread(text, encoding):
+    with pytest.raises(InputError, match="encoding is unclear"):
+        decoding.whole(io.BytesIO(text.encode(encoding)))
 
 
 def test_cells_merged_downwards_are_filled_and_errors_are_no_text():
