@@ -4,6 +4,13 @@ from django.conf import settings
 from django.test import Client
 
 
+def intercept(page, pattern, handler):
+    """`page.route`, which returns before it holds: Chromium lets an open page's next request through now and then."""
+    page.route(pattern, handler)
+    page.route("**/intercepted", lambda route: route.fulfill(status=204))
+    assert any(page.evaluate("async () => (await fetch('/intercepted')).status") == 204 for _ in range(50))
+
+
 class Visits:
     def __init__(self, browser, url):
         self.browser = browser

@@ -64,3 +64,7 @@ def links(pair):
 def shown(corpus, zh):
     """The pair as an export has it."""
     return next(pair for pair in exported(corpus) if pair.zh == zh)
+
+
+def outcome(report):
+    return tuple(report.totals.values())

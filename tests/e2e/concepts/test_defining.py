@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from mcgnn.core.pairs import Pair as Text
 from termbank.concepts import definitions, drafts, editing
 from termbank.formats.terms.records import Passage
+from tests.support.browser import intercept
 from tests.support.corpora import labelled, make_corpus
 from tests.support.terms import add, concept_id
 
@@ -67,7 +68,7 @@ def test_an_editor_takes_trims_skips_goes_back_and_undoes(page):
 
 
 def test_work_survives_a_lost_connection_a_reload_and_a_colleague(page, administrator):
-    page.route("**/concepts/*/definitions/", lambda route: route.abort())
+    intercept(page, "**/concepts/*/definitions/", lambda route: route.abort())
     press(page, "1", "Enter")
     page.get_by_label("Definition in English").fill("Half a thought")
     expect(page.locator(".notice")).to_contain_text("The server is not answering")

@@ -6,6 +6,7 @@ from termbank.concepts import editing
 from termbank.models import Role
 from termbank.models.deliverables import Ruling
 from tests.e2e.test_accessibility import faults
+from tests.support.browser import intercept
 from tests.support.checking import add_glossary, check, make_book, to_change
 from tests.support.corpora import make_user
 
@@ -50,7 +51,7 @@ def test_one_key_decides_a_finding_and_another_takes_it_back(checked):
 
 def test_a_decision_made_without_a_connection_is_sent_after_a_reload(checked):
     page, book, _concepts = checked
-    page.route("**/api/**", lambda route: route.abort())
+    intercept(page, "**/api/**", lambda route: route.abort())
     page.keyboard.press("x")
     expect(page.locator("#save-state")).to_contain_text("Not saved yet: 1")
     page.reload()

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from annotation.models import Claim
 from termbank.corpus.pairs import new_pair
 from termbank.models import Category, Import, Pair, Revision, Role
+from tests.support.browser import intercept
 from tests.support.corpora import PASSWORD, make_user
 from tests.support.editor import Editor
 from tests.support.reviewing import Person, model_suggests, pair_of, plain_corpus, stored
@@ -72,7 +73,7 @@ def test_work_goes_on_while_the_server_is_away_for_over_a_minute(review):
     editor = review(clauses(4))
     page = editor.page
     page.clock.install()
-    page.route("**/api/**", lambda route: route.abort())
+    intercept(page, "**/api/**", lambda route: route.abort())
     editor.press("Enter", "Enter", "b")
     as_topic(editor.shows("p2")).press("Enter")
     editor.shows("p3").select("zh", "动词")
@@ -93,7 +94,7 @@ def test_work_goes_on_while_the_server_is_away_for_over_a_minute(review):
 
 def test_a_save_that_got_no_answer_is_sent_from_the_next_tab_and_stored_once(review):
     editor = review(clauses())
-    editor.page.route(SAVES, lambda route: (route.fetch(), route.fulfill(status=502, body="Bad gateway")))
+    intercept(editor.page, SAVES, lambda route: (route.fetch(), route.fulfill(status=502, body="Bad gateway")))
     as_topic(editor).press("Enter", "Enter")
     expect(editor.page.locator("#save-state")).to_have_text("Not saved yet: 2")
     context, address = editor.page.context, editor.page.url.partition("?")[0]
@@ -216,9 +217,7 @@ def test_a_refused_save_comes_back_to_be_corrected(review):
 def test_a_save_that_the_server_fails_on_holds_up_no_other_pair(review):
     editor = review(clauses())
     failing = f"**/pairs/{pair_of('p1').pk}/revisions/"
-    editor.page.route(failing, lambda route: route.fulfill(status=500, body="Something went wrong"))
-    editor.page.reload()  # a page that is already open may get a request out before the route holds
-    editor.shows("p1")
+    intercept(editor.page, failing, lambda route: route.fulfill(status=500, body="Something went wrong"))
     with editor.page.expect_response(lambda response: response.status == 500):
         editor.press("Enter")
     with editor.page.expect_response(lambda response: response.status == 201):

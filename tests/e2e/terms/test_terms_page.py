@@ -6,6 +6,7 @@ from annotation.models.preparation import Preparation
 from annotation.terms import ranking, rows
 from termbank.concepts import glossary, storage
 from termbank.models import Job, Role
+from tests.support.browser import intercept
 from tests.support.ranked import listed, rank
 from tests.support.reviewing import Person, plain_corpus, still_suggested
 
@@ -113,7 +114,7 @@ def test_several_rows_are_accepted_at_once_and_keys_work_after_a_menu(desk, chen
 
 
 def test_no_decision_is_lost_with_the_connection_or_a_reload(desk, chen):
-    desk.page.route("**/terms/{decisions,take-back}/", lambda route: route.abort())
+    intercept(desk.page, "**/terms/{decisions,take-back}/", lambda route: route.abort())
     desk.press("a", "x", "x", "z")
     expect(desk.page.locator(".term-notices")).to_contain_text("not answering")
     desk.page.reload()
