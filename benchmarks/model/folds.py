@@ -16,7 +16,7 @@ from typing import Any
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
-from benchmarks.model.runs import CHANNELS
+from benchmarks.model.runs import NO_CHANNELS, NO_TAGS
 from benchmarks.model.splits import linguistics
 from mcgnn.config import preset
 from mcgnn.core import starter
@@ -35,11 +35,10 @@ from mcgnn.training.optimizer import Optimizer
 
 CHAPTERS = [("innateness", "8-hpsg"), ("phrasal", "1-begriffe"), ("3-minimalism", "9-cxg")]
 FROZEN = {"frozen_share": 1.0, "term_swap": 0.0}
-NO_CHANNELS = dict.fromkeys(CHANNELS, False)
 WAYS: dict[str, dict[str, Any]] = {
     "default": {},
     "no-channels": NO_CHANNELS,
-    "no-channels-no-tags": NO_CHANNELS | {"word_features": False},
+    "no-channels-no-tags": NO_TAGS,
     "whole-corpus": {},  # the graphs are counted over the unlabelled book too, which holds the scored chapters
 }
 

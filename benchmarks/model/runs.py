@@ -19,6 +19,8 @@ SHORT = {
 # Without pretrained vectors, M-DGNN's rate of 0.01 for 200 epochs is too unsteady and too slow.
 SHORT_MDGNN = {"epochs": 15, "batch_size": 32, "learning_rate": 3e-3, "schedule": "linear", "dropout": 0.3}
 TWELVE = {"encoder_layers": 12}
+NO_CHANNELS = dict.fromkeys(CHANNELS, False)
+NO_TAGS = NO_CHANNELS | {"word_features": False}
 
 
 @dataclass(frozen=True)
@@ -32,20 +34,34 @@ class Run:
     starter: bool = True  # false for --no-starter
 
 
-DEFAULT, BASELINES, ABLATIONS = "The default model", "Baselines", "Ablations"
+DEFAULT, ALL_OFF, BASELINES, ONE_OFF = "The default model", "All four channels off", "Baselines", "One channel off"
 RESUME, XSID, PAPER = "Resume", "xSID", "The paper's settings"
 
-SEEDS = [
-    Run(f"twelve-{seed}", DEFAULT, f"12 layers, seed {seed}", settings=TWELVE | {"seed": seed}) for seed in range(3)
-]
+
+def _three_seeds(name: str, table: str, title: str, settings: Mapping[str, Any]) -> list[Run]:
+    return [
+        Run(f"{name}-{seed}", table, f"{title}, seed {seed}", settings={**settings, "seed": seed}) for seed in range(3)
+    ]
+
+
+DEFAULT_SEEDS = _three_seeds("default", DEFAULT, "The default", {})
+TWELVE_SEEDS = _three_seeds("twelve", BASELINES, "12 layers", TWELVE)
+ALL_OFF_SEEDS = {
+    title: _three_seeds(name, ALL_OFF, title, settings)
+    for name, title, settings in (
+        ("no-channels", "No channels", NO_CHANNELS),
+        ("no-tags", "No channels or tags", NO_TAGS),
+    )
+}
 RUNS = [
-    Run("default", DEFAULT, "The default"),
-    *SEEDS,
+    *DEFAULT_SEEDS,
+    *(run for seeds in ALL_OFF_SEEDS.values() for run in seeds),
+    *TWELVE_SEEDS,
     Run("no-starter", BASELINES, "12 layers, no starter", settings=TWELVE, starter=False),
     Run("dictionary", BASELINES, "Dictionary", "dictionary"),
     Run("xrbc", BASELINES, "XRBC, 3 epochs", "xrbc", SHORT),
     *(Run(title.lower(), BASELINES, title, title.lower()) for title in ("RNN", "LSTM", "BiLSTM", "BiGRU", "TextGRU")),
-    *(Run(f"without-{name}", ABLATIONS, f"Without {name}", settings=TWELVE | {name: False}) for name in CHANNELS),
+    *(Run(f"without-{name}", ONE_OFF, f"Without {name}", settings=TWELVE | {name: False}) for name in CHANNELS),
     Run("resume-mdgnn", RESUME, "M-DGNN, 15 epochs, no pretrained vectors", "mdgnn", SHORT_MDGNN, "resume"),
     Run("resume-mcgnn", RESUME, "MCGNN, 12 layers", settings=TWELVE, data="resume"),
     Run("resume-mcgnn-short", RESUME, "MCGNN, 12 layers, 2 epochs", settings=TWELVE | {"epochs": 2}, data="resume"),

@@ -24,6 +24,7 @@ from pathlib import Path
 import torch
 from transformers import AutoModel, AutoTokenizer
 
+from benchmarks.model.runs import NO_TAGS
 from mcgnn.config import PAPER_ENCODER, preset
 from mcgnn.core.glossary import Entry
 from mcgnn.core.metrics import score
@@ -100,9 +101,8 @@ def train(pairs: list[Pair], count: int) -> None:
     """The two models take the same steps in turn. Parsing and building the graphs are counted."""
     whole, pairs = len(pairs), random.Random(0).sample(pairs, min(count or 256, len(pairs)))
     labels, folds = sorted({span.category for pair in pairs for span in pair.spans}), Folds(pairs, [])
-    bare = dict.fromkeys(("semantic", "syntax", "sequence", "cooccurrence", "word_features"), False)
     runs, seconds = [], []
-    for config in (preset("cpu"), preset("cpu", **bare)):
+    for config in (preset("cpu"), preset("cpu", **NO_TAGS)):
         model = build(pairs, labels, folds.whole, [], config, silent)
         assert model.network
         began = time.perf_counter()

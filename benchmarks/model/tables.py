@@ -7,7 +7,10 @@ from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape
 
-from benchmarks.model.runs import ABLATIONS, BASELINES, DEFAULT, PAPER, RESUME, RUNS, SEEDS, XSID, Run
+import numpy as np
+
+from benchmarks.model import runs
+from benchmarks.model.runs import ALL_OFF, BASELINES, DEFAULT, ONE_OFF, PAPER, RESUME, RUNS, XSID, Run
 from mcgnn.config import preset
 from mcgnn.core.metrics import MEASURES, Counts, Scores
 from mcgnn.evaluation import compare
@@ -21,6 +24,11 @@ Result = dict[str, Any]
 
 _COLOURS = {"zh": "#0072b2", "en": "#e69f00", "link": "#009e73"}
 _NOT_RUN = "not run"
+_EXTRA_COLUMNS = {DEFAULT: ["ECE, spans", "ECE, links"], PAPER: ["AliF1, categories", "AliF1, terms"]}
+_NOISE = (
+    "In brackets is the 95% bootstrap interval.\n"
+    "A change is within noise if that holds 0, or if it is no larger than the spread of the base model's seeds."
+)
 
 
 def result_of(run: Run) -> Result | None:
@@ -46,26 +54,32 @@ def _f1(result: Result, measure: str, part: str = "overall") -> float | None:
 
 
 def _sections() -> Iterator[str]:
-    seeds = list(filter(None, map(result_of, SEEDS)))
-    spreads = {}
-    if len(seeds) > 1:
-        scores = {measure: [_f1(seed, measure) or 0 for seed in seeds] for measure in MEASURES}
-        spreads = {measure: max(own) - min(own) for measure, own in scores.items()}
-    for table in (DEFAULT, BASELINES, ABLATIONS, RESUME, XSID, PAPER):
+    for table in (DEFAULT, ALL_OFF, BASELINES, ONE_OFF, RESUME, XSID, PAPER):
         yield f"## {table}\n"
-        if table == ABLATIONS:
-            yield "Each change in F1 from seed 0 with 12 layers, with its 95% bootstrap interval."
-            yield "A change is within noise if its interval holds 0 or it is no larger than the seeds' spread.\n"
-            yield from _table(MEASURES, ((run, _changes(result, spreads)) for run, result in _rows(table)))
-            continue
-        header = ["zh"] if table == RESUME else [*MEASURES, "link, unseen terms"]
-        extra = {DEFAULT: ["ECE, spans", "ECE, links"], PAPER: ["AliF1, categories", "AliF1, terms"]}.get(table, [])
-        yield from _table(
-            header + extra, ((run, result and _cells(result, header + extra)) for run, result in _rows(table))
-        )
-        if table == DEFAULT and spreads:
-            ranges = ", ".join(f"{spread:.1f} ({measure})" for measure, spread in spreads.items())
-            yield f"The spread over {len(seeds)} seeds, from lowest to highest, is {ranges}.\n"
+        if table != ONE_OFF:
+            header = ["zh"] if table == RESUME else [*MEASURES, "link, unseen terms"]
+            header += _EXTRA_COLUMNS.get(table, [])
+            yield from _table(header, ((run.title, result and _cells(result, header)) for run, result in _rows(table)))
+        if table == ALL_OFF:
+            yield f"The change from the default, over the three seeds of each. {_NOISE}\n"
+            changes = (
+                (title, _changes(runs.DEFAULT_SEEDS, seeds, _spreads(runs.DEFAULT_SEEDS)))
+                for title, seeds in runs.ALL_OFF_SEEDS.items()
+            )
+            yield from _table(MEASURES, changes)
+        if table == ONE_OFF:
+            yield "The change from seed 0 with 12 layers, judged in the same way.\n"
+            changes = (
+                (run.title, _changes(runs.TWELVE_SEEDS[:1], [run], _spreads(runs.TWELVE_SEEDS)))
+                for run, _ in _rows(table)
+            )
+            yield from _table(MEASURES, changes)
+
+
+def _spreads(seeds: Sequence[Run]) -> dict[str, float]:
+    results = list(filter(None, map(result_of, seeds)))
+    scores = {measure: [_f1(result, measure) or 0 for result in results] or [0] for measure in MEASURES}
+    return {measure: max(own) - min(own) for measure, own in scores.items()}
 
 
 def _cells(result: Result, header: Sequence[str]) -> list[str]:
@@ -79,28 +93,35 @@ def _cells(result: Result, header: Sequence[str]) -> list[str]:
     return [cells[name] for name in header]
 
 
-def _changes(result: Result | None, spreads: dict[str, float]) -> list[str] | None:
-    if not (result and (default := result_of(SEEDS[0]))):
+def _counts(seeds: Sequence[Run]) -> list[Scores] | None:
+    """For each pair, summed over the seeds, so that the bootstrap draws a pair with all that was said of it."""
+    results = [result["counts"] for result in map(result_of, seeds) if result]
+    if len(results) < len(seeds):
         return None
-    first, second = ([Scores(*(Counts(*own) for own in row)) for row in one["counts"]] for one in (default, result))
+    return [Scores(*(Counts(*own) for own in row)) for row in np.sum(results, axis=0).tolist()]
+
+
+def _changes(before: Sequence[Run], after: Sequence[Run], spreads: dict[str, float]) -> list[str] | None:
+    if not ((first := _counts(before)) and (second := _counts(after))):
+        return None
     cells = []
     for measure, own in compare(first, second).items():
-        is_noise = own["low"] <= 0 <= own["high"] or abs(own["difference"]) <= spreads.get(measure, 0)
+        is_noise = own["low"] <= 0 <= own["high"] or abs(own["difference"]) <= spreads[measure]
         cells.append(f"{own['difference']:+.1f} ({own['low']:+.1f} to {own['high']:+.1f}){', within noise' * is_noise}")
     return cells
 
 
-def _table(header: Sequence[str], rows: Iterable[tuple[Run, list[str] | None]]) -> Iterator[str]:
+def _table(header: Sequence[str], rows: Iterable[tuple[str, list[str] | None]]) -> Iterator[str]:
     yield f"| | {' | '.join(header)} |"
     yield f"|---|{'--:|' * len(header)}"
-    for run, cells in rows:
-        yield f"| {run.title} | {' | '.join(cells or [_NOT_RUN] + [''] * (len(header) - 1))} |"
+    for title, cells in rows:
+        yield f"| {title} | {' | '.join(cells or [_NOT_RUN] + [''] * (len(header) - 1))} |"
     yield ""
 
 
 def _chart() -> Iterator[str]:
-    """A row of dots for each finished run on the linguistics data."""
-    rows = [(run, result) for run in RUNS if run.data == "linguistics" and (result := result_of(run))]
+    """A row of dots for each finished run on the linguistics data, but for the ablations."""
+    rows = [(run, result) for table in (DEFAULT, BASELINES, PAPER) for run, result in _rows(table) if result]
     left, scale, top, step = 210, 4.6, 46, 24
     bottom = top + step * len(rows)
     yield f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 700 {bottom + 24}" font-family="sans-serif">'
