@@ -88,6 +88,11 @@ class Config:
         return Config(**settings)
 
     @property
+    def int8(self) -> bool:
+        """Whether a CPU rounds. That tips a doubtful span now and then, which shifts all later links made by order."""
+        return self.mixed_precision and self.links == "learned"
+
+    @property
     def parses(self) -> bool:
         """Whether the model needs the dependency parsers."""
         return self.word_features or (self.syntax and self.architecture in ("mcgnn", "mdgnn"))

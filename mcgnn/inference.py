@@ -29,15 +29,14 @@ class Predictor:
     def load(
         directory: Path, *, glossary: Sequence[Entry] = (), progress: Progress = silent, full_precision: bool = False
     ) -> "Predictor":
-        """Unless `full_precision` is asked for, the encoder computes in int8 on a CPU, and in bfloat16 on a GPU."""
+        """Unless `full_precision` is asked for, the encoder may compute in int8 on a CPU, and in bfloat16 on a GPU."""
         progress("Loading the model", 0, 0)
         model = artifact.load(directory, progress)
         if network := model.network:
             model.device = devices.place(network)
-            reduced = model.config.mixed_precision and not full_precision
-            network.mixed_precision = reduced and model.device.type == "cuda"
-            if network.embedding.encoder:
-                network.embedding.encoder.int8 = reduced
+            network.mixed_precision &= model.device.type == "cuda" and not full_precision
+            if network.embedding.encoder and full_precision:
+                network.embedding.encoder.int8 = False
         predictor = Predictor(model)
         predictor.set_glossary(glossary)
         return predictor

@@ -63,7 +63,7 @@ class Encoder(nn.Module):
         """`description` is the transformer's own configuration. Without `transformer`, the weights are to be loaded."""
         super().__init__()
         self.description = description
-        self.int8 = config.mixed_precision
+        self.int8 = config.int8
         self.width: int = description["hidden_size"]
         self.depth: int = description["num_hidden_layers"]
         self.alignment_layer = min(config.alignment_layer, self.depth)

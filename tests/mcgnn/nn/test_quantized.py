@@ -10,8 +10,10 @@ from mcgnn.core.metrics import score
 from mcgnn.core.pairs import Pair
 from mcgnn.downloads import parser_path
 from mcgnn.features.batching import collate
+from mcgnn.inference import Predictor
 from mcgnn.nn.bert import Bert, Layer
 from mcgnn.nn.quantized import Int8Layers
+from mcgnn.training import train
 
 DESCRIPTION = {
     "model_type": "bert",
@@ -107,6 +109,13 @@ def test_int8_follows_the_weights_as_they_learn(untrained, pairs):
     after = encoder(batch.pieces, batch.mask.shape).contextual
     encoder.int8 = False
     assert 0 < (after - encoder(batch.pieces, batch.mask.shape).contextual).norm() < (after - before).norm() / 10
+
+
+@pytest.mark.parametrize(("links", "rounds"), [("learned", True), ("order", False), ("composite", False)])
+def test_a_model_that_links_by_order_predicts_in_float32(tiny, pairs, tmp_path, links, rounds):
+    train(pairs[:8], pairs[:2], tmp_path, config=tiny(epochs=1, links=links, mixed_precision=True))
+    usual, exact = (list(Predictor.load(tmp_path, full_precision=full).predict(pairs[:4])) for full in (False, True))
+    assert (usual != exact) == rounds
 
 
 def test_predicting_imports_no_slow_library_and_leaves_no_files_or_telemetry(model_folder, tmp_path):
