@@ -156,7 +156,6 @@ def test_what_is_left_out_is_named_with_its_sheet_or_column():
         "中文，English\n音位,phoneme\n声调，tone",
         workbook(a=["音位 phoneme", "声调 tone"]),
     ],
-    ids=lambda content: repr(content[:24]),
 )
 def test_tables_and_lists_of_many_shapes_give_the_same_terms(content):
     assert briefs(content) == TWO
