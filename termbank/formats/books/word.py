@@ -68,6 +68,7 @@ class _Reader:
         self.notes = notes
         self.fields: list[str] = []  # the instructions of those that have begun
         self.calls: set[str] = set()
+        self.drop_cap = Paragraph("")  # Word keeps it in a paragraph of its own, before the rest of its word
 
     def blocks(self, parent: Element) -> Iterator[Block]:
         for child in parent:
@@ -106,7 +107,11 @@ class _Reader:
         words = any(map(str.isalpha, "".join(element.itertext(f"{W}t", with_tail=False))))
         if not words and element.find(f".//{M}oMath") is not None:
             kind = FORMULA
-        text = joined(self._pieces(element, self.styles.hides(element)))
+        text = joined([self.drop_cap, *self._pieces(element, self.styles.hides(element))])
+        if _is_drop_cap(element):
+            self.drop_cap = text
+            return
+        self.drop_cap = Paragraph("")
         text = text._replace(level=self.styles.level(element), kind=kind, label=label)
         yield from lines.of_code(text) if kind == CODE else lines.by_language(lines.split(text))
         for box in _outermost(element, f"{W}txbxContent"):
@@ -170,6 +175,12 @@ class _Reader:
             yield run(symbols.as_drawn(chr(max(int(symbol[1]), 32)), symbol[2]))
         elif instruction.upper().split()[:1] == ["EQ"]:
             self.notes.add(_("Embedded objects, which are not read"))
+
+
+def _is_drop_cap(paragraph: Element) -> bool:
+    frames = paragraph.iterfind(f"{W}pPr/{W}framePr")
+    is_set_apart = any(frame.get(f"{W}dropCap") in ("drop", "margin") for frame in frames)
+    return is_set_apart and next(paragraph.itersiblings(f"{W}p"), None) is not None
 
 
 def _inset(kind: str, element: Element) -> str:

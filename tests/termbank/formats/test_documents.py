@@ -124,6 +124,12 @@ def test_word_keeps_symbols_equations_and_the_base_of_both_forms_of_ruby():
     assert texts("<html><ruby>上<rp>(</rp><rt>shǎng</rt></ruby>声的<math><mi>φ</mi></math>") == ["上声的φ"]
 
 
+def test_a_drop_cap_stays_with_its_word():
+    frame = '<w:framePr w:dropCap="drop" w:lines="3"/>'
+    body = [paragraph("T", properties=frame), paragraph("ones differ."), paragraph("So do vowels.")]
+    assert texts(docx(*body, paragraph("Z", properties=frame))) == ["Tones differ.", "So do vowels.", "Z"]
+
+
 def test_index_entries_stay_with_their_sentence():
     found = pairs(docx(paragraph("声调能辨义。", field(' XE "声调:功能" \\b'), "元音", field('XE "元音"'), "也能。")))
     assert [pair.extra["index"] for pair in found] == [[["zh", "声调:功能"]], [["zh", "元音"]]]

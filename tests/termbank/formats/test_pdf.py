@@ -82,6 +82,23 @@ def test_two_columns_are_read_one_after_the_other():
     assert [each.text for each in books.read("a.pdf", io.BytesIO(pdf(page)))] == [f"{PROSE} {PROSE}"]
 
 
+@pytest.mark.parametrize("drawn_first", [True, False])
+@pytest.mark.parametrize(("depth", "size"), [(2, 28), (3, 46)])
+@pytest.mark.parametrize("opening", ["Tones differ.", '"Tones" differ.', "A final has one.", "Another tone is low."])
+def test_a_large_first_letter_begins_its_paragraph(opening, depth, size, drawn_first):
+    text = f"{opening} {PROSE} {PROSE}"
+    cap, rest = text[: 1 + text.startswith('"')], text[1 + text.startswith('"') :]
+    rows = enumerate(textwrap.wrap(rest.strip(), 40))
+    lines = [line(row, 60 + 13 * at, x=50 + len(cap) * size * 0.6 * (at < depth)) for at, row in rows]
+    lines.insert(0 if drawn_first else len(lines), line(cap, 47 + 13 * depth, size=size))
+    assert " ".join(each.text for each in books.read("a.pdf", io.BytesIO(pdf(lines)))) == text
+
+
+def test_a_tall_sign_does_not_take_in_the_next_line():
+    page = [line("{", 60, size=30), line("Tones tell words apart, and", 60, x=68), line("so do vowels.", 73)]
+    assert "apart, and so do" in " ".join(each.text for each in books.read("a.pdf", io.BytesIO(pdf(page))))
+
+
 def test_a_page_that_is_a_picture_is_reported():
     pairs(pdf(wrapped(PROSE, 60), [PICTURE]), notes=(notes := Notes()))
     assert notes.lines() == ["Pages with no text layer left out: 1 (2)"]

@@ -21,6 +21,7 @@ from termbank.formats.books.lines import is_wide
 from termbank.formats.notes import Notes
 
 CELL_GAP = 2  # times the type's size: a wider gap in a line parts two cells
+MOST_DROP_CAPS = 10  # on a page
 
 _PDFIUM = threading.Lock()  # the library is not safe in threads, even for different files
 _STRESSED = re.compile(r"ital|oblique|bold|black|demi|-it$|cmti|cmbx|kai|hei", re.IGNORECASE)
@@ -102,7 +103,7 @@ def _pages(document: Any, pdfium: Any, notes: Notes) -> list[Page]:
     stresses: Counter[str] = Counter()
     unreadable = scanned = 0
     for number, page in enumerate(document):
-        letters = _without_echoes(list(_letters(page.get_textpage(), pdfium)))
+        letters = _with_drop_caps_raised(_without_echoes(list(_letters(page.get_textpage(), pdfium))))
         kinds = [
             pdfium.FPDFPageObj_GetType(pdfium.FPDFPage_GetObject(page, at))
             for at in range(pdfium.FPDFPage_CountObjects(page))
@@ -165,6 +166,38 @@ def _without_echoes(letters: list[_Letter]) -> list[_Letter]:
     return [letter for at, letter in enumerate(letters) if at not in echoes]
 
 
+def _with_drop_caps_raised(letters: list[_Letter]) -> list[_Letter]:
+    """A large first letter that reaches down beside several lines begins the top one, wherever the file draws it."""
+    usual = median_low([letter.type.size for letter in letters] or [0])
+    runs = (list(group) for _place, group in groupby(letters, lambda letter: (letter.type.size, round(letter.depth))))
+    large = ([letter for letter in own if letter.text.strip()] for own in runs if own[0].type.size > usual * 1.8)
+    caps = [own for own in large if len(own) < 4 and sum(letter.text.isalpha() for letter in own) == 1]  # P or “P
+    for cap in caps[:MOST_DROP_CAPS]:
+        beside = [letter for letter in letters if _is_beside(cap[-1], letter)]
+        if beside:
+            first = min(beside, key=lambda letter: (round(letter.depth / letter.type.size), letter.left))
+            letters = [letter for letter in letters if (letter.depth, letter.type) != (cap[0].depth, cap[0].type)]
+            at = letters.index(first)
+            if cap[-1].text in "AI" and _is_a_word(letters, at):
+                cap.append(cap[-1]._replace(text=" ", left=cap[-1].right))
+            letters[at:at] = (letter._replace(depth=first.depth, type=first.type) for letter in cap)
+    return letters
+
+
+def _is_beside(cap: _Letter, letter: _Letter) -> bool:
+    """On one of the lines that the cap passes on its way down."""
+    size = letter.type.size
+    is_passed = size * 0.3 < cap.depth - letter.depth < cap.type.size * 0.9
+    return is_passed and size * 1.8 < cap.type.size and -size < letter.left - cap.right < size * 1.5
+
+
+def _is_a_word(letters: list[_Letter], start: int) -> bool:
+    """Whether the page has the word at `start` again. No space tells "A|tone" from "A|nother"."""
+    text = "".join(letter.text[:1] or " " for letter in letters).lower()
+    word = re.match(r"\w+", text[start:])
+    return bool(word and re.search(rf" {word[0]}\b", f"{text[:start]} {text[start + word.end() :]}"))
+
+
 def _type(page: Any, at: int, pdfium: Any) -> _Type:
     name, matrix = ctypes.create_string_buffer(200), pdfium.FS_MATRIX()
     pdfium.FPDFText_GetFontInfo(page, at, name, len(name), None)
@@ -181,11 +214,15 @@ def _rows(letters: list[_Letter]) -> Iterator[list[_Letter]]:
     row: list[_Letter] = []
     largest = None
     for letter in letters:
-        if largest and abs(letter.depth - largest.depth) > 0.7 * max(letter.type.size, largest.type.size):
+        size = letter.type.size
+        is_off = largest and abs(letter.depth - largest.depth) > 0.7 * max(size, largest.type.size)
+        # A tall letter or bracket would otherwise take in the next line too.
+        returns = row and letter.depth - row[-1].depth > size and row[-1].left - letter.left > 5 * size
+        if is_off or returns:
             yield row
             row, largest = [], None
         row.append(letter)
-        largest = letter if not largest or letter.type.size > largest.type.size else largest
+        largest = letter if not largest or size > largest.type.size else largest
     if row:
         yield row
 
