@@ -9,6 +9,7 @@ from mcgnn.discovery.cooccurrence import Matrix
 from mcgnn.discovery.linking import Reading
 from mcgnn.discovery.statements import Bracket
 from mcgnn.discovery.words import Phrase, Sentence
+from mcgnn.text.folding import abbreviates
 from mcgnn.text.languages import ENGLISH
 
 _CHARACTERS_A_WORD = 2.2
@@ -32,7 +33,7 @@ def read(reading: Reading, strengths: Matrix, counts: Mapping[str, int]) -> Iter
     for bracket in statements.brackets(pair.en, "en"):
         ending = _ending_at(reading.en, bracket)
         if bracket.abbreviation:
-            fitting = [one for one in ending if statements.abbreviates(bracket.abbreviation, reading.en.spelling(one))]
+            fitting = [one for one in ending if abbreviates(bracket.abbreviation, reading.en.spelling(one))]
             ending = sorted(fitting, key=lambda one: -_initials(reading.en, one, bracket.abbreviation))
         else:
             ending = [

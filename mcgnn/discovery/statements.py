@@ -97,13 +97,6 @@ def without_glosses(text: str, side: Side) -> str:
     return text
 
 
-def abbreviates(abbreviation: str, term: str) -> bool:
-    """Whether its letters stand in the English term in order, the first at the start (Schwartz and Hearst 2003)."""
-    letters = [letter for letter in abbreviation.lower() if letter.isalnum()]
-    rest = iter(term.lower())
-    return len(term) > len(abbreviation) + 2 and term[0].lower() == letters[0] and all(one in rest for one in letters)
-
-
 def is_heading(pair: Pair) -> bool:
     """Where the file did not mark its headings, a short line without an end mark passes for one."""
     short = len(pair.zh) <= 25 and len(pair.en) <= 70

@@ -81,6 +81,7 @@ _NAME = re.compile(r"\w+['’]s\b|[A-Z]\b|\w+(?:ese|ean|ian|ish)\b")
 _STAYS = re.compile(
     r".{1,3}|.*(?:news|cords|folds|studies|parameters|means|litotes|measles|herpes|rabies|pancreas|whereas|always)"
     r"|.*(?<!tok)(?<!hyph)(?<!specim)ens|.*(?<!i)(?<!pl)(?<!sp)(?<!org)(?<!lo)(?<!sc)ans|.*[^i]os"  # ponens, logos
+    r"|.*[^aeiou]ys"  # hendiadys
     r"|.*(?<!clit)(?<!top)(?<!crit)(?<!rhot)(?<!deict)(?<!ital)ics"  # semiotics
     r"|.*(?:oes|[al]ves|knives|zzes|[bnr]uses|crises|gnoses|opses|apices|[iy]ches|movies|calories|zombies|cookies)"
 )
@@ -167,3 +168,10 @@ def citation_form(spellings: Iterable[str], *, is_name: bool = False) -> str:
     if term[:1].isupper() and term[1:].islower() and not (is_name or _NAME.match(term)):
         return term[0].lower() + term[1:]
     return term
+
+
+def abbreviates(abbreviation: str, term: str) -> bool:
+    """Whether its letters stand in the English term in order, the first at the start (Schwartz and Hearst 2003)."""
+    letters = [letter for letter in abbreviation.lower() if letter.isalnum()]
+    rest = iter(term.lower())
+    return len(term) > len(abbreviation) + 2 and term[0].lower() == letters[0] and all(one in rest for one in letters)

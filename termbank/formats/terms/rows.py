@@ -19,6 +19,12 @@ from termbank.formats.terms.records import ABBREVIATION, ADMITTED, DEPRECATED, C
 from termbank.keys import term_key
 
 _PLACEHOLDER = re.compile(r"[-–—/?？]+|n/a", re.IGNORECASE)
+# What compilers write in place of a translation. Some are terms too, so the row is kept.
+_REMARK = re.compile(
+    r"(?:暂?不|无需)翻?译|保留(?:原文|英文)|待[定译补查]|暂无|同上|(?:参见|见[ ：:]).+"
+    r"|do(?: not|n['’]t) translate|tbd|todo|ditto|see .+",
+    re.IGNORECASE,
+)
 _MAX_EXAMPLES = 3
 
 
@@ -45,6 +51,7 @@ def entry(row: Row, layout: Layout, sheet: str, reading: Reading, *, is_cut_by_g
     regional = ""
     if not layout.is_own:
         _check_languages(cells, where, reading, has_header=layout.header is not None)
+        _take_abbreviations(cells)
         regional = "\n".join(cells.pop("traditional", ()))
     elif "zh" in edited:  # readings that stayed as they were belong to the terms that stood there before
         cells.update({role: [] for role in ("pinyin", "traditional") if role not in edited})
@@ -54,14 +61,23 @@ def entry(row: Row, layout: Layout, sheet: str, reading: Reading, *, is_cut_by_g
         terms += _with_traditional(found, regional) if regional and side == "zh" else found
         is_guess = is_guess or doubt
     record = _record(terms, cells, where, reading)
-    if is_cut_by_guess:
-        reading.notes.add(_("Concepts left as proposed, since the line does not show where one term ends"), where)
-        record = replace(record, state=records.PROPOSED)
-    elif is_guess and record.state == records.APPROVED and not layout.is_own:
-        reading.notes.add(_("Concepts left as proposed, since a comma or slash may or may not part variants"), where)
+    is_settled = layout.is_own or record.state != records.APPROVED
+    if not is_settled and (reason := _doubt(terms, is_cut_by_guess=is_cut_by_guess, is_parted_by_guess=is_guess)):
+        reading.notes.add(reason, where)
         record = replace(record, state=records.PROPOSED)
     columns = frozenset(layout.roles) if layout.is_own else frozenset()
     return Entry(replace(record, line=row.line), sheet, columns, mark, edited)
+
+
+def _doubt(terms: list[TermRecord], *, is_cut_by_guess: bool, is_parted_by_guess: bool) -> str:
+    """Why the concept cannot count as approved, if it cannot."""
+    if is_cut_by_guess:
+        return _("Concepts left as proposed, since the line does not show where one term ends")
+    if is_parted_by_guess:
+        return _("Concepts left as proposed, since a comma or slash may or may not part variants")
+    if any(_REMARK.fullmatch(term.text.strip("()（）[]【】")) for term in terms):
+        return _("Concepts left as proposed, since a term may be only a remark, such as “do not translate”")
+    return ""
 
 
 def _by_role(row: Row, layout: Layout) -> _Cells:
@@ -97,6 +113,15 @@ def _check_languages(cells: _Cells, where: str, reading: Reading, *, has_header:
     # The cells of a short row have slipped, if a term is missing and one stands where the others have their note.
     if not (has_header or (zh and en)) and any(looks.termhood(cells.one("note"), side) == 1 for side in SIDES):
         raise InputError(_("no Chinese term") if en else _("no English term"))
+
+
+def _take_abbreviations(cells: _Cells) -> None:
+    """Left in "noun phrase (NP)", the brackets would keep the term from being found in any text."""
+    english = cells.one("en")
+    for role in (*SIDES, "traditional"):
+        for at, cell in enumerate(cells[role]):
+            cells[role][at], found = variants.without_abbreviations(cell, english)
+            cells["en abbreviation"] += found
 
 
 def _with_traditional(terms: list[TermRecord], cell: str) -> list[TermRecord]:

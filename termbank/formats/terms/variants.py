@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mcgnn.core.han import HAN
 from mcgnn.core.pairs import Side
+from mcgnn.text.folding import abbreviates
 from termbank.formats.terms import looks
 
 SURE = "|;；\n"  # these part variants unless the person says otherwise, and an export escapes them
@@ -16,6 +17,10 @@ MARKS = SURE.strip() + OPEN
 _BRACKETED = re.compile(r"[(（\[《“][^()（）\[\]《》“”]*[)）\]》”]")
 _JOINED = re.compile(r"\b(?:and|or)\b|&", re.IGNORECASE)
 _INVERTED = re.compile(r".*\b(?:of|in|for|the|to|inc|ltd)\.?", re.IGNORECASE)
+# Brackets at the end of a term that hold a short word with two capitals or more.
+_SHORT_FORM = re.compile(
+    rf"(?<=\S) ?[(（]([A-Z][a-z.&-]{{0,3}}[A-Z][A-Za-z\d.&-]{{0,9}})[)）](?= ?(?:[{SURE}{OPEN}]|\Z))"
+)
 
 
 class Parts(NamedTuple):
@@ -51,6 +56,14 @@ def terms(cell: str, side: Side, other: str, chosen: Mapping[str, bool]) -> Part
             texts = [text for verdict in verdicts for text in verdict.texts]
             is_guess = is_guess or any(verdict.is_guess for verdict in verdicts)
     return Parts([text for text in texts if text], is_guess)
+
+
+def without_abbreviations(cell: str, english: str) -> tuple[str, list[str]]:
+    """The cell without the brackets of 普遍语法（UG）, and what they held. Those of "head (HPSG)" stay."""
+    bare = _SHORT_FORM.sub("", english[:500])
+    spelt_out = [bare, *split(bare, SURE + OPEN)]
+    found = [short for short in _SHORT_FORM.findall(cell[:500]) if any(abbreviates(short, term) for term in spelt_out)]
+    return _SHORT_FORM.sub(lambda bracket: "" if bracket[1] in found else bracket[0], cell), found
 
 
 def _cut(text: str, mark: str) -> list[str]:

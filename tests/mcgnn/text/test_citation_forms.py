@@ -19,7 +19,19 @@ def test_a_plural_is_listed_in_the_singular(written, listed):
 
 
 @pytest.mark.parametrize(
-    "term", ["modus ponens", "explanans", "topos", "semiotics", "litotes", "niches", "Wade-Giles", "six scripts", "has"]
+    "term",
+    [
+        "modus ponens",
+        "explanans",
+        "topos",
+        "semiotics",
+        "litotes",
+        "hendiadys",
+        "niches",
+        "Wade-Giles",
+        "six scripts",
+        "has",
+    ],
 )
 def test_no_form_is_invented(term):
     assert citation_form([term]) == term

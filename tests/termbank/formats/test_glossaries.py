@@ -245,6 +245,31 @@ def test_a_mark_parts_variants_or_belongs_to_the_term_and_a_guess_is_only_propos
     assert briefs(f"zh\ten\n{row}") == [expected]
 
 
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        ("名词短语（NP）\tnoun phrase (NP)", "名词短语 = noun phrase|NP*"),
+        ("名词短语(NP)\tnoun phrase", "名词短语 = noun phrase|NP*"),
+        ("限定词短语\tdeterminer phrase(DetP); DP", "限定词短语 = determiner phrase|DP|DetP*"),
+        ("时、体和情态\ttense, aspect and mood (TAM)", "时、体和情态 = tense, aspect and mood|TAM*"),
+        ("中心语（HPSG）\thead (HPSG)", "中心语（HPSG） = head (HPSG)"),
+        ("浊化\tvoice (V)", "浊化 = voice (V)"),
+        ("擦音\tfricative (FR) noise", "擦音 = fricative (FR) noise"),
+    ],
+)
+def test_an_abbreviation_in_brackets_is_a_term_of_its_own(row, expected):
+    assert briefs(f"zh\ten\n{row}") == [expected]
+
+
+@pytest.mark.parametrize(
+    "row", ["不翻译\tschwa", "（待定）\tschwa", "参见央元音\tschwa", "央元音\tTBD", "央元音\tsee schwa"]
+)
+def test_a_remark_in_place_of_a_term_is_only_proposed(row):
+    found, report = read(f"zh\ten\n见母\tinitial jian\n{row}")
+    assert [record.state for record in found] == ["approved", "proposed"]
+    assert "may be only a remark" in report
+
+
 def test_the_person_settles_what_a_mark_means():
     content = "zh\ten\n语素/词素\tclassifier, measure word; counter"
     assert briefs(content, marks={"/": False, ",": True}) == ["语素/词素 = classifier|measure word|counter"]
