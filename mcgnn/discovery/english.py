@@ -47,7 +47,7 @@ _CLOSED = {
 }
 _ROLES = Kinds(modifiers="NAs", heads="N-", possible="NAGPVs9-")
 _CLOSED_KINDS = {word: kind for kind, words in _CLOSED.items() for word in words.split()}
-_MODIFIER = r"(?:-*[NAGP]s?|-+[^-.]|9)"
+_MODIFIER = r"(?:[NAGP]s?|-+(?:[NAGP]s|[^-.])|9)"
 _HEAD = r"(?:-*[NG]|-+[9VRpx])"
 _GROUP = rf"(?!9){_MODIFIER}*{_HEAD}"
 _FORMS = [

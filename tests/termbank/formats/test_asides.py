@@ -59,6 +59,11 @@ def test_examples_formulas_code_and_bibliographies_are_told_from_prose_and_lists
     assert marked == [line for line in text.splitlines() if "|" in line]
 
 
+def test_a_licence_in_capitals_is_no_entry_of_a_bibliography():
+    licence = "NOTWITHSTANDING, RESPONSIBILITY REPRESENTATIONS MERCHANTABILITY NONINFRINGEMENT CONSEQUENTIAL DAMAGES"
+    assert [(each.kind, each.text) for each in sentences(licence)] == [("", licence)]
+
+
 def test_the_lines_of_an_example_and_of_a_piece_of_code_stay_together():
     found = sentences(
         "(5) a. wo lai. ni qu.\n\nI come you go\n\nb. ta lai\n\nRun this.\n\n```\nif a:\n  b()\n```", "a.md"
