@@ -41,6 +41,10 @@ def opened(file: IO[bytes], texts: tuple[str, ...]) -> Iterator[zipfile.ZipFile]
         yield archive
 
 
+def encrypted() -> InputError:
+    return InputError(_("the file is encrypted; ask for a copy without a password or copy protection"))
+
+
 @contextmanager
 def damage_reported() -> Iterator[None]:
     """Libraries meet a damaged file with any of a dozen exceptions."""

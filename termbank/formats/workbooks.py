@@ -6,14 +6,7 @@ from datetime import datetime, time
 from typing import IO, NamedTuple, cast
 
 from django.utils.translation import gettext as _
-from python_calamine import (
-    CalamineError,
-    CalamineWorkbook,
-    CellError,
-    PasswordError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from mcgnn.core.errors import InputError
 from termbank.formats import archives, extents
@@ -21,6 +14,7 @@ from termbank.formats.extents import Extent, Merge
 from termbank.formats.limits import MAX_CELLS
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # XLS and DOC, and also any Office file that is encrypted
+_ODF_MANIFEST = "META-INF/manifest.xml"
 
 
 class Row(NamedTuple):
@@ -58,20 +52,22 @@ def _open(file: IO[bytes]) -> CalamineWorkbook:
         try:
             file.seek(0)
             return CalamineWorkbook.from_filelike(file)
-        except CalamineError as error:
+        except CalamineError:
             if archives.is_zip(file):
                 raise
             file.seek(0)
-            if isinstance(error, PasswordError) or "EncryptedPackage".encode("utf-16-le") in file.read():
-                cause = _("the file is encrypted; ask for a copy without a password or copy protection")
-            else:
-                cause = _("this is an old Word file, or a damaged workbook; save it as DOCX or XLSX")
+            if "EncryptedPackage".encode("utf-16-le") in file.read():
+                raise archives.encrypted() from None
+            cause = _("this is an old Word file, or a damaged or locked workbook; save it as DOCX or XLSX")
             raise InputError(cause) from None
 
 
 def _is_ods(file: IO[bytes]) -> bool:
-    with archives.opened(file, ("mimetype",)) as archive:
-        return "mimetype" in archive.namelist() and b"opendocument.spreadsheet" in archive.read("mimetype")
+    with archives.opened(file, ("mimetype", "manifest.xml")) as archive:
+        names = archive.namelist()
+        if _ODF_MANIFEST in names and b":encryption-data" in archive.read(_ODF_MANIFEST):
+            raise archives.encrypted()
+        return "mimetype" in names and b"opendocument.spreadsheet" in archive.read("mimetype")
 
 
 def _rows(book: CalamineWorkbook, name: str, file: IO[bytes], ods: Extent | None) -> Iterator[Row]:

@@ -8,7 +8,6 @@ from urllib.parse import unquote
 
 from django.utils.translation import gettext as _
 
-from mcgnn.core.errors import InputError
 from termbank.formats import archives, decoding, markup
 from termbank.formats.books import html
 from termbank.formats.books.blocks import Block
@@ -32,7 +31,7 @@ def read(file: IO[bytes], notes: Notes) -> Iterator[Block]:
         spine = [items[name] for each in package.iter("{*}itemref") if (name := each.get("idref")) in items]
         locked = markup.parse(archive.read(_ENCRYPTION)).iter("{*}CipherReference") if _ENCRYPTION in names else ()
         if {unquote(each.get("URI", "")) for each in locked} & set(map(path_of, spine)):
-            raise InputError(_("the file is encrypted; ask for a copy without a password or copy protection"))
+            raise archives.encrypted()
         pages = {}
         for item in spine:
             path = path_of(item)

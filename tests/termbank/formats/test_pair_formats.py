@@ -13,6 +13,7 @@ from termbank.formats import json_stream, limits
 from termbank.formats.notes import Notes
 from termbank.formats.pairs import registry
 from tests.support.corpora import INPUTS, hard_text, labelled
+from tests.support.documents import zipped
 from tests.support.files import any_pairs, labels_of, read, terms_of, texts_of, written
 
 SUBJECT = labelled("主语在前", "The subject is first", ("主语", "subject", "Syn"), id="a", state=State.REVIEWED)
@@ -288,6 +289,7 @@ def test_json_records_may_cross_blocks_and_know_their_lines(monkeypatch):
 BAD = {
     "a.pdf": (b"Not found", "not what its extension says"),
     "a.xls": (b"\xd0\xcf\x11\xe0\xa1\xb1", "old Word file"),
+    "a.ods": (zipped({"mimetype": "", "META-INF/manifest.xml": "<manifest:encryption-data/>"}), "encrypted"),
     "a.xlsx": ("zh,en", "not what its extension says"),
     "empty.csv": ("", "empty"),
     "a.xml": ("<?xml version='1.0'?><martif/>", "TBX glossary"),

@@ -99,6 +99,12 @@ def test_a_tall_sign_does_not_take_in_the_next_line():
     assert "apart, and so do" in " ".join(each.text for each in books.read("a.pdf", io.BytesIO(pdf(page))))
 
 
+def test_the_dash_of_a_list_goes_and_that_of_a_sentence_stays():
+    dash = "\xb1"  # in a PDF's standard encoding
+    page = [line("Tones tell words apart", 60), line(f"{dash} as vowels do.", 73), line(f"{dash} Stress is rare.", 120)]
+    assert [pair.en for pair in pairs(pdf(page))] == ["Tones tell words apart – as vowels do.", "Stress is rare."]
+
+
 def test_a_page_that_is_a_picture_is_reported():
     pairs(pdf(wrapped(PROSE, 60), [PICTURE]), notes=(notes := Notes()))
     assert notes.lines() == ["Pages with no text layer left out: 1 (2)"]

@@ -15,6 +15,7 @@ from termbank.formats.books.pdf.layer import Line, Page
 LARGER = 1.12  # times the size of the body's type, from which a line is a heading
 
 _BULLET = re.compile(r"[•◦▪■●○‣∙]\s*")
+_ITEM = re.compile(rf"{_BULLET.pattern}|– ")  # a dash also begins lines in the middle of a paragraph
 _LABEL = re.compile(r"(?:[(（\[]\w{1,5}[)）\]]|(?:\d+\.)+\d*|\d{1,3}|[a-z][.)]|[•◦▪■●○‣∙–-])\s*")
 _OPENING = re.compile(
     r"[(（\[]\d{1,3}[)）\]]|(?:\d{1,3}|[a-z])\. |(?:Figure|Table|[图表]) ?\d[\d.-]*(?:[:：]|\.? [^a-z])"
@@ -40,7 +41,7 @@ def paragraphs(pages: Sequence[Page], body_size: float, join: Joiner) -> list[Pa
         else:
             blocks.append([line])
     texts = [join(_paged(block, pages)) for block in blocks]
-    texts = [text.without(0, bullet.end()) if (bullet := _BULLET.match(text.text)) else text for text in texts]
+    texts = [text.without(0, bullet.end()) if (bullet := _ITEM.match(text.text)) else text for text in texts]
     sizes = [block[0].line.size if len(text.text) < 200 else 0 for block, text in zip(blocks, texts, strict=True)]
     levels = _levels([(size, text) for size, text in zip(sizes, texts, strict=True) if size > body_size * LARGER])
     return [text._replace(level=levels.get(size, 0)) for size, text in zip(sizes, texts, strict=True)]

@@ -83,9 +83,7 @@ def pages_of(file: IO[bytes], notes: Notes) -> list[Page]:
             document = pypdfium2.PdfDocument(file)
         except pypdfium2.PdfiumError as error:
             if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
-                raise InputError(
-                    _("the file is encrypted; ask for a copy without a password or copy protection")
-                ) from None
+                raise archives.encrypted() from None
             raise
         with document:
             if len(document) > limits.MAX_PAGES:
