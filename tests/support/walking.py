@@ -98,7 +98,11 @@ class Walk:
         self.after_step("deliver")
         for name in ("glossary", "findings", "index"):
             with self.page.expect_download() as download:
-                self.click("button", f"Download the {name}")
+                with self.page.expect_response(lambda response: f"file={name}" in response.url) as answer:
+                    self.click("button", f"Download the {name}")
+                if answer.value.status == 302:  # a job writes the files of a whole book
+                    self.click("link", "Download")
+                    self.page.go_back()
             files[name] = download.value.path().read_bytes()
         return files
 

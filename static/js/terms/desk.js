@@ -191,6 +191,7 @@ export class Desk {
   /** The list was made again. The rows that are loaded stay as they are, and the best of the others follow them. */
   renew() {
     if (this.listing.isOpen) this.listing.renew();
+    this.outbox.flush(); // after which the counts are fetched
     this.#prepare();
   }
 
