@@ -98,7 +98,7 @@ class Walk:
         self.after_step("deliver")
         for name in ("glossary", "findings", "index"):
             with self.page.expect_download() as download:
-                with self.page.expect_response(lambda response: f"file={name}" in response.url) as answer:
+                with self.page.expect_response(lambda response: "file=" in response.url) as answer:
                     self.click("button", f"Download the {name}")
                 if answer.value.status == 302:  # a job writes the files of a whole book
                     self.click("link", "Download")

@@ -105,6 +105,19 @@ def test_the_dash_of_a_list_goes_and_that_of_a_sentence_stays():
     assert [pair.en for pair in pairs(pdf(page))] == ["Tones tell words apart – as vowels do.", "Stress is rare."]
 
 
+def test_an_accent_that_is_drawn_apart_joins_its_letter():
+    caron, diaeresis, dotless = "\xcf\xc8\xf5"  # in a PDF's standard encoding
+    accents = [line(caron, 60, x=80), line(caron, 58, x=98), line(diaeresis, 60, x=98), line(caron, 60, x=116)]
+    page = [line(f"Say ma lu n{dotless} with the sign {caron} above.", 60), *accents]
+    assert [pair.en for pair in pairs(pdf(page))] == ["Say mǎ lǚ nǐ with the sign ˇ above."]
+
+
+def test_characters_that_a_font_does_not_name_are_reported():
+    found = pairs(pdf([line("Tones di\x0ber.", 60)]), notes=(notes := Notes()))
+    assert found[0].en == "Tones di\ufffder."
+    assert notes.lines() == ["Pages with characters that their fonts do not name, which are not read: 1 (1)"]
+
+
 def test_a_page_that_is_a_picture_is_reported():
     pairs(pdf(wrapped(PROSE, 60), [PICTURE]), notes=(notes := Notes()))
     assert notes.lines() == ["Pages with no text layer left out: 1 (2)"]
