@@ -116,6 +116,8 @@ def _language(section: Element) -> tuple[str, Side | None]:
 def _fields(level: Element, reading: Reading) -> _Fields:
     """A field may hold fields of its own, as a definition holds its source."""
     found = _Fields(list)
+    statuses = (markup.text_of(each).strip() for each in children(level, "system") if each.get("type") == "status")
+    found["state"] = [(status, "") for status in statuses if words.state(status) == records.PROPOSED]
     for group in children(level, "descripGrp"):
         inner = _fields(group, reading)
         for field in children(group, "descrip"):

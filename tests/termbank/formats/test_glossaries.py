@@ -363,6 +363,12 @@ def test_a_word_file_with_a_pair_a_paragraph_is_read():
     assert briefs(out.getvalue()) == TWO
 
 
+@pytest.mark.parametrize(("status", "state"), [("new", "proposed"), ("approved", "approved")])
+def test_an_entry_that_multiterm_calls_new_is_only_proposed(status, state):
+    content = MULTITERM.replace("草稿", "").replace('"entryClass">1', f'"status">{status}')
+    assert [record.state for record in read(content)[0]] == [state]
+
+
 def test_multiterm_s_fields_are_read_at_every_level():
     [record], report = read(MULTITERM)
     assert brief(record).startswith("?名词短语 = !nominal group|noun phrase|NP*; Phonology; 句法学;")
