@@ -46,7 +46,7 @@ _INTRODUCTION = re.compile(
 _CODE = re.compile(
     r"(?:https?://|www\.)[!-~]+|(?:>>>|\$) \S.*|(?:def|class) \w+.*:|(?:from [\w.]+ )?import [\w.]+(?: as \w+)?"
     r"|#include ?<.*|(?:for|if|while) ?\(.*\) ?\{|[\w.\[\]]+ ?(?:<-|:=|[-+]=) ?\S.*|[\w.]+(?: = [\w.]+)?\(\S.*\);"
-    r"|print\(.*\)|<(\w+)[^>]*>.*</\1>",
+    r"|print\(.*\)|<(\w++)[^>]*>.*</\1>",
     re.ASCII,
 )
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|n\.d\.|forthcoming|in press|to appear|即[将]?出", re.IGNORECASE)
