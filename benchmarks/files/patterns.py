@@ -2,8 +2,8 @@
 
     python -m benchmarks.files.patterns
 
-Each pattern's own matches are cut short, and their last characters repeated. Twice such a text may take four times as
-long, which the limits on a line's length allow for. A pattern that grows faster is named. Needs Linux or macOS.
+Each pattern's own matches are cut short, and their last characters repeated. The time may grow with the square of the
+length, which the limits on a line allow for. A pattern whose time grows faster is named. Needs Linux or macOS.
 """
 
 import ast
@@ -24,7 +24,8 @@ from hypothesis import strategies as st
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("annotation", "mcgnn", "termbank")
 ALPHABET = sorted({*map(chr, range(32, 127)), *"\t\n音位第章，。、（）“”’–"})
-LENGTH, MOST_GROWTH, PATIENCE = 400, 5.5, 2  # characters; times; seconds
+LENGTH, PATIENCE = 400, 2  # characters; seconds
+MOST_GROWTH = 36  # for four times the length, which gives 16 by the square and 64 by the cube
 
 
 def patterns() -> dict[re.Pattern[str], str]:
@@ -83,7 +84,7 @@ def seconds(pattern: re.Pattern[str], start: str, unit: str, length: int) -> flo
 def is_too_slow(pattern: re.Pattern[str], start: str, unit: str) -> bool:
     if (once := seconds(pattern, start, unit, LENGTH)) < 0.005:
         return False
-    return once == float("inf") or seconds(pattern, start, unit, 2 * LENGTH) > once * MOST_GROWTH
+    return once == float("inf") or seconds(pattern, start, unit, 4 * LENGTH) > once * MOST_GROWTH
 
 
 def main() -> None:

@@ -19,7 +19,7 @@ _JOINED = re.compile(r"\b(?:and|or)\b|&", re.IGNORECASE)
 _INVERTED = re.compile(r".*\b(?:of|in|for|the|to|inc|ltd)\.?", re.IGNORECASE)
 # Brackets at the end of a term that hold a short word with two capitals or more.
 _SHORT_FORM = re.compile(
-    rf"(?<=\S) ?[(（]([A-Z][a-z.&-]{{0,3}}[A-Z][A-Za-z\d.&-]{{0,9}})[)）](?= ?(?:[{SURE}{OPEN}]|\Z))"
+    rf"(?<=\S)\s?[(（]([A-Z][a-z.&-]{{0,3}}[A-Z][A-Za-z\d.&-]{{0,9}})[)）](?=\s?(?:[{SURE}{OPEN}]|\Z))"
 )
 
 

@@ -248,7 +248,7 @@ def test_a_mark_parts_variants_or_belongs_to_the_term_and_a_guess_is_only_propos
 @pytest.mark.parametrize(
     ("row", "expected"),
     [
-        ("名词短语（NP）\tnoun phrase (NP)", "名词短语 = noun phrase|NP*"),
+        ("名词短语（NP）\tnoun phrase\xa0(NP)", "名词短语 = noun phrase|NP*"),
         ("名词短语(NP)\tnoun phrase", "名词短语 = noun phrase|NP*"),
         ("限定词短语\tdeterminer phrase(DetP); DP", "限定词短语 = determiner phrase|DP|DetP*"),
         ("时、体和情态\ttense, aspect and mood (TAM)", "时、体和情态 = tense, aspect and mood|TAM*"),
