@@ -23,7 +23,7 @@ _LIST_TITLE = re.compile(
     r"(?:table of )?contents|(?:\w+ )?index(?: of \w+)?|目\s*[录錄次]|\w{0,4}索\s*引", re.IGNORECASE
 )
 _PAGE_NUMBERS = re.compile(r"(?:[ \t,，.…·/(（](?:\d{1,4}|[ivxlc]{1,7})[)）]?|\d–\d+)\Z")
-_LEADER = re.compile(r"(?:[.·] ?){5}\s*[(（]?\w{1,7}[)）]?\Z|……\s*[(（]?\d{1,4}[)）]?\Z")
+LEADER = re.compile(r"(?:[.·] ?){5}\s*[(（]?\w{1,7}[)）]?\Z|……\s*[(（]?\d{1,4}[)）]?\Z")
 NOTE_NUMBER = re.compile(r"[\[(（〔]?(\d{1,4}|[①-⑳])[\])）〕]?(?:[.．、](?!\d))?\s*")
 
 
@@ -48,7 +48,7 @@ def _without_lists(paragraphs: Sequence[Paragraph], notes: Notes) -> Iterator[Pa
             listing = sum(numbered[at + 1 : at + 6]) > 2
         elif not numbered[at] and (len(paragraph.text) > 100 or sum(numbered[at : at + 6]) < 2):
             listing = False
-        if listing or _LEADER.search(paragraph.text[-30:]):
+        if listing or LEADER.search(paragraph.text[-30:]):
             notes.add(_("Lines of the contents or the index left out"))
         else:
             yield paragraph

@@ -118,6 +118,11 @@ def test_characters_that_a_font_does_not_name_are_reported():
     assert notes.lines() == ["Pages with characters that their fonts do not name, which are not read: 1 (1)"]
 
 
+def test_the_contents_do_not_run_on_into_the_text():
+    contents = [line(f"{title} ".ljust(36, ".") + " 12", 60 + 13 * at) for at, title in enumerate(["Tones", "Vowels"])]
+    assert [each.text for each in books.read("a.pdf", io.BytesIO(pdf(contents, wrapped(PROSE, 60))))] == [PROSE]
+
+
 def test_a_page_that_is_a_picture_is_reported():
     pairs(pdf(wrapped(PROSE, 60), [PICTURE]), notes=(notes := Notes()))
     assert notes.lines() == ["Pages with no text layer left out: 1 (2)"]

@@ -102,6 +102,8 @@ def _goes_on(block: Sequence[_Placed], new: _Placed, leading: dict[float, float]
     step = new.line.depth - last.line.depth if new.page == last.page else -1  # upwards, a new column begins
     if new.line.follows_cell or abs(new.line.size - size) > size * 0.07 or _BULLET.match(text):
         return False
+    if structure.LEADER.search(before[-30:]):  # a line of the contents
+        return False
     if size > body_size * LARGER:
         return 0 < step < 2 * size and not structure.typed_level(text)
     if step > leading.get(size, 1.7 * size) * 1.2:
