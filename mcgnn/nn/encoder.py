@@ -99,10 +99,12 @@ class Encoder(nn.Module):
     def reading_ahead(self, rows: Iterable[Pieces]) -> Iterator[None]:
         """Let the int8 layers work through `rows` in the background, until `forward` asks for them."""
         with torch.no_grad():
-            if layers := self._int8_layers():
-                self._begun = {(*row.ids, *row.types): self._begin(layers, row.ids, row.types) for row in rows}
+            layers = self._int8_layers()
         try:
             with one_thread(wanted=bool(layers)):  # the int8 layers have every core
+                if layers:
+                    with torch.no_grad():
+                        self._begun = {(*row.ids, *row.types): self._begin(layers, row.ids, row.types) for row in rows}
                 yield
         finally:
             while self._begun:
