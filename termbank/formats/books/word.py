@@ -47,6 +47,7 @@ def read(file: IO[bytes], notes: Notes) -> Iterator[Block]:
         body = part(next(filter(MAIN_PART.fullmatch, names), ""))
         if body is None:
             raise InputError(_("the file is damaged, or is not what its extension says"))
+        _rejoin_drop_caps(body)
         styles = Styles(part("word/styles.xml"))
         reader = _Reader(styles, Numbering(part("word/numbering.xml"), styles), notes)
         yield from reader.blocks(body)
@@ -68,7 +69,6 @@ class _Reader:
         self.notes = notes
         self.fields: list[str] = []  # the instructions of those that have begun
         self.calls: set[str] = set()
-        self.drop_cap = Paragraph("")  # Word keeps it in a paragraph of its own, before the rest of its word
 
     def blocks(self, parent: Element) -> Iterator[Block]:
         for child in parent:
@@ -107,11 +107,7 @@ class _Reader:
         words = any(map(str.isalpha, "".join(element.itertext(f"{W}t", with_tail=False))))
         if not words and element.find(f".//{M}oMath") is not None:
             kind = FORMULA
-        text = joined([self.drop_cap, *self._pieces(element, self.styles.hides(element))])
-        if _is_drop_cap(element):
-            self.drop_cap = text
-            return
-        self.drop_cap = Paragraph("")
+        text = joined(self._pieces(element, self.styles.hides(element)))
         text = text._replace(level=self.styles.level(element), kind=kind, label=label)
         yield from lines.of_code(text) if kind == CODE else lines.by_language(lines.split(text))
         for box in _outermost(element, f"{W}txbxContent"):
@@ -177,10 +173,13 @@ class _Reader:
             self.notes.add(_("Embedded objects, which are not read"))
 
 
-def _is_drop_cap(paragraph: Element) -> bool:
-    frames = paragraph.iterfind(f"{W}pPr/{W}framePr")
-    is_set_apart = any(frame.get(f"{W}dropCap") in ("drop", "margin") for frame in frames)
-    return is_set_apart and next(paragraph.itersiblings(f"{W}p"), None) is not None
+def _rejoin_drop_caps(body: Element) -> None:
+    """Word keeps a large first letter in a paragraph of its own, before the rest of its word."""
+    for cap in body.findall(f".//{W}p"):
+        frame = cap.find(f"{W}pPr/{W}framePr")
+        is_cap = frame is not None and frame.get(f"{W}dropCap") in ("drop", "margin")
+        if is_cap and (rest := next(cap.itersiblings(f"{W}p"), None)) is not None:
+            rest[0:0] = [part for part in cap if part.tag != f"{W}pPr"]
 
 
 def _inset(kind: str, element: Element) -> str:

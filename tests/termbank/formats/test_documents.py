@@ -126,8 +126,9 @@ def test_word_keeps_symbols_equations_and_the_base_of_both_forms_of_ruby():
 
 def test_a_drop_cap_stays_with_its_word():
     frame = '<w:framePr w:dropCap="drop" w:lines="3"/>'
-    body = [paragraph("T", properties=frame), paragraph("ones differ."), paragraph("So do vowels.")]
-    assert texts(docx(*body, paragraph("Z", properties=frame))) == ["Tones differ.", "So do vowels.", "Z"]
+    box = f"<w:r><w:pict><w:txbxContent>{paragraph('Key idea.')}</w:txbxContent></w:pict></w:r>"
+    body = [paragraph("T", box, properties=frame), paragraph("ones differ."), paragraph("So do vowels.")]
+    assert texts(docx(*body, paragraph("Z", properties=frame))) == ["Tones differ.", "Key idea.", "So do vowels.", "Z"]
 
 
 def test_index_entries_stay_with_their_sentence():

@@ -94,6 +94,12 @@ def test_a_large_first_letter_begins_its_paragraph(opening, depth, size, drawn_f
     assert " ".join(each.text for each in books.read("a.pdf", io.BytesIO(pdf(lines)))) == text
 
 
+def test_a_heading_in_the_type_of_a_drop_cap_stays():
+    page = [line("T", 73, size=28), *wrapped(f"ones differ. {PROSE}", 60, x=67), line("Stress", 73, x=400, size=28)]
+    text = " ".join(each.text for each in books.read("a.pdf", io.BytesIO(pdf(page))))
+    assert text.startswith("Tones differ.") and text.endswith("Stress")
+
+
 def test_a_tall_sign_does_not_take_in_the_next_line():
     page = [line("{", 60, size=30), line("Tones tell words apart, and", 60, x=68), line("so do vowels.", 73)]
     assert "apart, and so do" in " ".join(each.text for each in books.read("a.pdf", io.BytesIO(pdf(page))))

@@ -55,13 +55,13 @@ def _with_drop_caps_raised(letters: list[Letter]) -> list[Letter]:
     """A large first letter that reaches down beside several lines begins the top one, wherever the file draws it."""
     usual = median_low([letter.type.size for letter in letters] or [0])
     runs = (list(group) for _place, group in groupby(letters, lambda letter: (letter.type.size, round(letter.depth))))
-    large = ([letter for letter in own if letter.text.strip()] for own in runs if own[0].type.size > usual * 1.8)
-    caps = [own for own in large if len(own) < 4 and sum(letter.text.isalpha() for letter in own) == 1]  # P or “P
-    for cap in caps[:MOST_DROP_CAPS]:
-        beside = [letter for letter in letters if _is_beside(cap[-1], letter)]
-        if beside:
+    large = (own for own in runs if own[0].type.size > usual * 1.8 and len(own) < 5)
+    initials = [own for own in large if sum(letter.text.isalpha() for letter in own) == 1]  # P or “P
+    for initial in initials[:MOST_DROP_CAPS]:
+        cap = [letter for letter in initial if letter.text.strip()]
+        if beside := [letter for letter in letters if _is_beside(cap[-1], letter)]:
             first = min(beside, key=lambda letter: (round(letter.depth / letter.type.size), letter.left))
-            letters = [letter for letter in letters if (letter.depth, letter.type) != (cap[0].depth, cap[0].type)]
+            letters = [letter for letter in letters if letter not in initial]
             at = letters.index(first)
             if cap[-1].text in "AI" and _is_a_word(letters, at):
                 cap.append(cap[-1]._replace(text=" ", left=cap[-1].right))
